@@ -1,0 +1,319 @@
+"""Metrics and significance tests on plain arrays. Label 1 is biased and 0 is unbiased."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import scipy.stats
+from numpy.typing import ArrayLike, NDArray
+from sklearn import metrics
+
+from biascore.errors import InputError
+
+EXACT_BELOW = 25  # disagreements, under which chi-squared is a poor approximation
+_DRAWS_AT_ONCE = 1_000_000  # bounds the memory of a bootstrap
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Precision and recall are those of the biased class."""
+
+    count: int
+    accuracy: float
+    macro_f1: float
+    f1_biased: float
+    f1_unbiased: float
+    precision: float
+    recall: float
+    mcc: float
+    auroc: float
+    calibration_error: float
+
+
+@dataclass(frozen=True)
+class ReliabilityBin:
+    low: float
+    high: float
+    count: int
+    mean_probability: float
+    share_biased: float
+
+
+@dataclass(frozen=True)
+class Interval:
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class McNemar:
+    statistic: float  # chi-squared, or for the exact test the smaller of the two counts
+    pvalue: float
+    only_a: int  # rows that only model A gets right
+    only_b: int
+    exact: bool
+
+
+@dataclass(frozen=True)
+class TTest:
+    statistic: float
+    pvalue: float
+    degrees_of_freedom: int
+
+
+def macro_f1(labels: ArrayLike, predictions: ArrayLike) -> float:
+    """Mean F1 of the classes that occur in the labels or the predictions, as in scikit-learn."""
+    truth = _binary(labels, "labels")
+    predicted = _binary(predictions, "predictions", len(truth))
+    return float(_macro_f1(np.bincount(2 * truth + predicted, minlength=4)))
+
+
+def scores(labels: ArrayLike, probabilities: ArrayLike, threshold: ArrayLike = 0.5) -> Scores:
+    """A row is called biased when its probability is at least the threshold, or its own threshold.
+
+    A ratio with nothing to divide by is 0. AUROC is NaN when the labels have one class.
+    """
+    truth = _binary(labels, "labels")
+    probability = _probabilities(probabilities, len(truth))
+    cut = _numbers(threshold, "threshold")
+    if cut.ndim:
+        cut = _vector(cut, "threshold", len(truth))
+    predicted = (probability >= cut).astype(int)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        truth, predicted, labels=[0, 1], zero_division=0
+    )
+    both_classes = truth.min() != truth.max()
+    return Scores(
+        count=len(truth),
+        accuracy=float(np.mean(truth == predicted)),
+        macro_f1=macro_f1(truth, predicted),
+        f1_biased=float(f1[1]),
+        f1_unbiased=float(f1[0]),
+        precision=float(precision[1]),
+        recall=float(recall[1]),
+        mcc=float(metrics.matthews_corrcoef(truth, predicted)) if both_classes else 0.0,
+        auroc=float(metrics.roc_auc_score(truth, probability)) if both_classes else math.nan,
+        calibration_error=calibration_error(truth, probability),
+    )
+
+
+def reliability(
+    labels: ArrayLike, probabilities: ArrayLike, *, bins: int = 10
+) -> list[ReliabilityBin]:
+    """Bins of equal width that hold a row. An edge belongs to the bin below, as in scikit-learn."""
+    truth = _binary(labels, "labels")
+    probability = _probabilities(probabilities, len(truth))
+    _require_count(bins, "bins")
+    edges = np.linspace(0, 1, bins + 1)
+    position = np.searchsorted(edges[1:-1], probability)
+    return [
+        ReliabilityBin(
+            low=float(edges[index]),
+            high=float(edges[index + 1]),
+            count=int(np.sum(position == index)),
+            mean_probability=float(probability[position == index].mean()),
+            share_biased=float(truth[position == index].mean()),
+        )
+        for index in np.unique(position)
+    ]
+
+
+def calibration_error(labels: ArrayLike, probabilities: ArrayLike, *, bins: int = 10) -> float:
+    """The gap between mean probability and share biased, averaged over bins by their counts."""
+    filled = reliability(labels, probabilities, bins=bins)
+    gaps = [abs(each.mean_probability - each.share_biased) for each in filled]
+    return float(np.average(gaps, weights=[each.count for each in filled]))
+
+
+def standard_error(values: ArrayLike) -> float:
+    """Of the mean, with n - 1 degrees of freedom. NaN for one value, whose spread is unknown."""
+    sample = _vector(values, "values")
+    if len(sample) == 1:
+        return math.nan
+    return float(np.std(sample - sample[0], ddof=1) / math.sqrt(len(sample)))
+
+
+def paired_bootstrap(
+    labels: ArrayLike,
+    predictions_a: ArrayLike,
+    predictions_b: ArrayLike,
+    *,
+    groups: ArrayLike | None = None,
+    resamples: int = 2000,
+    seed: int = 0,
+    confidence: float = 0.95,
+) -> Interval:
+    """Percentile interval of A's macro F1 minus B's. Rows of one group are drawn together."""
+    truth, a, b = _paired(labels, predictions_a, predictions_b)
+    outcome = np.eye(4)
+    confusion = np.hstack([outcome[2 * truth + a], outcome[2 * truth + b]])
+
+    def difference(totals: NDArray) -> NDArray:
+        return _macro_f1(totals[..., :4]) - _macro_f1(totals[..., 4:])
+
+    return _bootstrap(confusion, difference, groups, resamples, seed, confidence)
+
+
+def bootstrap_mean(
+    values: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    resamples: int = 2000,
+    seed: int = 0,
+    confidence: float = 0.95,
+) -> Interval:
+    """Percentile interval of the mean. Rows of one group are drawn together.
+
+    For a share of sentences with articles resampled, pass each sentence's flag with its article
+    as the group, or each article's share with its number of sentences as the weight.
+    """
+    sample = _vector(values, "values")
+    weight = np.ones(len(sample)) if weights is None else _vector(weights, "weights", len(sample))
+    if weight.min() <= 0:
+        raise InputError("weights must be above 0. Leave out the rows that have no weight.")
+
+    def mean(totals: NDArray) -> NDArray:
+        return totals[..., 0] / totals[..., 1]
+
+    terms = np.column_stack([sample * weight, weight])
+    return _bootstrap(terms, mean, groups, resamples, seed, confidence)
+
+
+def mcnemar(
+    labels: ArrayLike,
+    predictions_a: ArrayLike,
+    predictions_b: ArrayLike,
+    *,
+    exact: bool | Literal["auto"] = False,
+) -> McNemar:
+    """Chi-squared with continuity correction, (|a - b| - 1)² / (a + b), or the binomial test.
+
+    "auto" is exact under 25 disagreements. With none, the statistic is 0 and the p-value 1.
+    """
+    if exact not in (True, False, "auto"):
+        raise InputError(f'exact must be True, False or "auto", not {exact!r}.')
+    truth, a, b = _paired(labels, predictions_a, predictions_b)
+    only_a = int(np.sum((a == truth) & (b != truth)))
+    only_b = int(np.sum((a != truth) & (b == truth)))
+    disagreements = only_a + only_b
+    is_exact = disagreements < EXACT_BELOW if exact == "auto" else bool(exact)
+    if disagreements == 0:
+        statistic, pvalue = 0.0, 1.0
+    elif is_exact:
+        statistic = min(only_a, only_b)
+        pvalue = scipy.stats.binomtest(only_a, disagreements).pvalue
+    else:
+        statistic = (abs(only_a - only_b) - 1) ** 2 / disagreements
+        pvalue = scipy.stats.chi2.sf(statistic, df=1)
+    return McNemar(float(statistic), float(pvalue), only_a, only_b, is_exact)
+
+
+def paired_t_5x2cv(differences: ArrayLike) -> TTest:
+    """Dietterich's (1998) two-sided test, on score differences of 5 repeats by 2 folds.
+
+    The numerator is the first fold's difference alone. When that is 0, t is 0 and the p-value 1.
+    Otherwise, with no variance within any repeat, t is infinite and the p-value 0.
+    """
+    table = _numbers(differences, "differences")
+    if table.shape != (5, 2):
+        raise InputError(
+            f"differences has shape {table.shape}. Give 5 rows (repeats) of 2 values (folds)."
+        )
+    first = float(table[0, 0])
+    spread = math.sqrt(table.var(axis=1, ddof=1).mean())
+    if first == 0:
+        statistic = 0.0
+    else:
+        statistic = first / spread if spread else math.copysign(math.inf, first)
+    return TTest(statistic, float(2 * scipy.stats.t.sf(abs(statistic), df=5)), 5)
+
+
+def _macro_f1(confusion: NDArray) -> NDArray:
+    """From counts of true negatives, false positives, false negatives and true positives."""
+    twice_right = 2 * confusion[..., [0, 3]]  # (..., class)
+    total = twice_right + confusion[..., 1:3].sum(axis=-1, keepdims=True)
+    return (twice_right / np.maximum(total, 1)).sum(axis=-1) / (total > 0).sum(axis=-1)
+
+
+def _bootstrap(
+    terms: NDArray,
+    statistic: Callable[[NDArray], NDArray],
+    groups: ArrayLike | None,
+    resamples: int,
+    seed: int,
+    confidence: float,
+) -> Interval:
+    """Resample a statistic that depends only on the column totals of `terms` (row, term)."""
+    _require_count(resamples, "resamples")
+    if not 0 < confidence < 1:
+        raise InputError(f"confidence must be between 0 and 1, such as 0.95, not {confidence}.")
+    units = terms if groups is None else _sum_by_group(terms, groups)
+    # Equal units are interchangeable, so it is enough to draw how often each kind comes up.
+    kinds, counts = np.unique(units, axis=0, return_counts=True)
+    random = np.random.default_rng(seed)
+    step = max(1, _DRAWS_AT_ONCE // len(kinds))
+    estimates = []
+    for done in range(0, resamples, step):
+        draws = random.multinomial(len(units), counts / len(units), min(step, resamples - done))
+        estimates.append(statistic(draws @ kinds))
+    tail = (1 - confidence) / 2
+    low, high = np.quantile(np.concatenate(estimates), [tail, 1 - tail])
+    return Interval(float(statistic(counts @ kinds)), float(low), float(high))
+
+
+def _sum_by_group(terms: NDArray, groups: ArrayLike) -> NDArray:
+    names = np.asarray(groups, dtype=object)
+    _require_shape(names, "groups", len(terms))
+    _, group = np.unique(names.astype(str), return_inverse=True)
+    return np.column_stack([np.bincount(group, weights=term) for term in terms.T])
+
+
+def _paired(labels: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
+    truth = _binary(labels, "labels")
+    return truth, _binary(a, "predictions_a", len(truth)), _binary(b, "predictions_b", len(truth))
+
+
+def _binary(values: ArrayLike, name: str, length: int | None = None) -> NDArray:
+    vector = _vector(values, name, length)
+    if (other := vector[(vector != 0) & (vector != 1)]).size:
+        raise InputError(f"{name} holds {other[0]:g}. Use 1 for biased and 0 for unbiased.")
+    return vector.astype(int)
+
+
+def _probabilities(values: ArrayLike, length: int) -> NDArray:
+    vector = _vector(values, "probabilities", length)
+    if (other := vector[(vector < 0) | (vector > 1)]).size:
+        raise InputError(f"probabilities holds {other[0]:g}. Give values from 0 to 1.")
+    return vector
+
+
+def _vector(values: ArrayLike, name: str, length: int | None = None) -> NDArray:
+    vector = _numbers(values, name)
+    _require_shape(vector, name, length)
+    return vector
+
+
+def _numbers(values: ArrayLike, name: str) -> NDArray:
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} is not an array of numbers. Give numbers only.") from error
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} has a missing or infinite value. Leave out that row.")
+    return array
+
+
+def _require_shape(array: NDArray, name: str, length: int | None) -> None:
+    if array.ndim != 1 or array.size == 0:
+        raise InputError(f"{name} has shape {array.shape}. Give a flat list of one value or more.")
+    if length is not None and len(array) != length:
+        raise InputError(f"{name} has {len(array)} values for {length} rows. Give one for each.")
+
+
+def _require_count(value: int, name: str) -> None:
+    if not isinstance(value, int | np.integer) or value < 1:
+        raise InputError(f"{name} must be a whole number of 1 or more, not {value!r}.")

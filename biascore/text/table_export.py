@@ -1,0 +1,38 @@
+"""CSV that a spreadsheet opens as text and numbers, never as formulas."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+# Leading apostrophes count, so that text which already looks escaped survives a round trip.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+# Any separator that a reader might guess, not only the comma.
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s')
+
+
+def as_text_cell(value: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. Numbers stay as they are."""
+    return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+
+
+def from_text_cell(value: str) -> str:
+    """Undo `as_text_cell`."""
+    return value[1:] if value[:1] == "'" and as_text_cell(value[1:]) == value else value
+
+
+def csv_line(values: Iterable[object]) -> str:
+    """One exported row with its line end, for a writer that streams. Missing values are empty."""
+    return ",".join(map(_field, values)) + "\r\n"
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """The frame without its index, as UTF-8 with the byte order mark that Excel needs."""
+    rows = frame.itertuples(index=False, name=None)
+    return "".join(map(csv_line, [frame.columns, *rows])).encode("utf-8-sig", "replace")
+
+
+def _field(value: object) -> str:
+    cell = "" if pd.isna(value) is True else as_text_cell(str(value))
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell

@@ -1,0 +1,95 @@
+"""Finding the header among the first rows of a sheet or a CSV file."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+SAMPLE_ROWS = 100
+MAX_TITLE_ROWS = 20
+_NOT_A_NAME = re.compile(r"^[\d\W]*\d[\d\W]*$|[.!:\"”]$|\n")
+_COMMENT = re.compile(r"#.*:")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A row as the file has it, before its cells have column names."""
+
+    number: int
+    cells: list[str]
+    problem: str | None = None
+    spaced: bool = False  # a space follows every separator, as in prose
+
+    @cached_property
+    def filled(self) -> list[int]:
+        return [index for index, cell in enumerate(self.cells) if cell.strip()]
+
+    @property
+    def empty(self) -> bool:
+        return not (self.filled or self.problem)
+
+    @property
+    def words(self) -> int:
+        return sum(len(cell.split()) for cell in self.cells)
+
+
+def first_rows(records: Iterable[Record]) -> list[Record]:
+    return list(islice((record for record in records if not record.empty), SAMPLE_ROWS))
+
+
+def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
+    """The header and the rows below it. The first row is the header unless it is plainly not."""
+    while len(rows) > 1 and _is_title(rows[0], rows[1]):
+        rows = rows[1:]
+    first, below = rows[0], rows[1:]
+    if not below or (_is_full_header(first) and not _gap_between(first, below[0])):
+        return first, below
+
+    widest = 1
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        if len(row.filled) <= widest:
+            continue
+        widest = len(row.filled)
+        rest = rows[index + 1 :]
+        # Under a lone word such as "text", commas followed by spaces are sentences, not columns.
+        is_prose = row.spaced and first.words == 1 and not _gap_between(first, below[0])
+        if (index == 0 or (_reads_as_names(row) and not is_prose)) and _heads(row, rest):
+            return row, rest
+    return first, below
+
+
+def _is_title(row: Record, following: Record) -> bool:
+    """A title that width cannot reveal: above one column, or cut in pieces at its own commas."""
+    if len(row.filled) > 1 and not row.spaced:
+        return False
+    if row.cells and _COMMENT.match(row.cells[0]):
+        return True
+    return (
+        _gap_between(row, following)
+        and _reads_as_names(following)
+        and (row.words > following.words)
+    )
+
+
+def _is_full_header(row: Record) -> bool:
+    return 1 < len(row.filled) == len(row.cells) and not row.spaced and _reads_as_names(row)
+
+
+def _gap_between(row: Record, following: Record) -> bool:
+    return following.number > row.number + 1
+
+
+def _reads_as_names(row: Record) -> bool:
+    """Most cells are short labels, and the first is one: later ones may be years or questions."""
+    cells = [row.cells[index].strip() for index in row.filled]
+    named = [len(cell.split()) <= 5 and not _NOT_A_NAME.search(cell) for cell in cells]
+    return bool(named) and named[0] and sum(named) > len(named) * 2 / 3
+
+
+def _heads(header: Record, rows: list[Record]) -> bool:
+    """Most rows have values only under its names, or left of them, where pandas puts an index."""
+    columns = {*range(header.filled[0]), *header.filled}
+    if len(header.filled) > 1 and rows and all(len(row.cells) == 1 for row in rows):
+        return False
+    return 2 * sum(columns.issuperset(row.filled) for row in rows) >= len(rows)
