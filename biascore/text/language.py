@@ -1,18 +1,44 @@
 """Notice text that the models, which read only English, cannot judge."""
 
-import pycld2
+import re
+import threading
+from functools import cache
+from typing import Any
 
-# Below this share of its letters in the Latin alphabet, a text is not English.
-_LATIN_SHARE = 0.5
-_LAST_LATIN_LETTER = "\u024f"
+_WORD = re.compile(r"[^\W\d_]+")
+_LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
+# Frequent in English and in no other language.
+_TELLTALES = frozenset(["the", "and", "that", "with", "said", "from", "this", "they", "have"])
+_PLAINLY_ENGLISH_SHARE = 0.05
+_FEWEST_WORDS = 4
+# How many times likelier than English another language must be.
+_ODDS = 100
+_SAMPLE_WORDS = 1_000
+_LOADING = threading.Lock()
 
 
 def looks_english(text: str) -> bool:
     """False only on good evidence: a few words or a row of names get the benefit of the doubt."""
-    letters = [character for character in text if character.isalpha()]
-    if sum(letter <= _LAST_LATIN_LETTER for letter in letters) < _LATIN_SHARE * len(letters):
+    words = _WORD.findall(text)
+    letters = "".join(words)
+    if len(_LATIN_LETTER.findall(letters)) < len(letters) / 2:
         return False
-    # CLD2 refuses control characters and unassigned code points.
-    printable = "".join(character if character.isprintable() else " " for character in text)
-    is_reliable, _, languages = pycld2.detect(printable, isPlainText=True)
-    return not is_reliable or languages[0][1] in ("en", "un")
+    # Most English is settled here, which spares the identifier's 80 MB.
+    if sum(word.lower() in _TELLTALES for word in words) >= _PLAINLY_ENGLISH_SHARE * len(words):
+        return True
+    # Names belong to no language, so capitalised words count only in text that is all capitals.
+    common = [word.lower() for word in words if word.islower() or letters.isupper()]
+    if len(common) < _FEWEST_WORDS:
+        return True
+    with _LOADING:
+        identifier = _identifier()
+    sample = common[:: len(common) // _SAMPLE_WORDS + 1]
+    probabilities = dict(identifier.rank(" ".join(sample)))
+    return max(probabilities.values()) < _ODDS * probabilities["en"]
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

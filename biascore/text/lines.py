@@ -9,11 +9,14 @@ from biascore.text.words import CLOSERS, INVISIBLE, OPENERS, begins_sentences, t
 LIST_MARKER = re.compile(r"(?:[-*+–•◦▪▫‣●○■·\uf0b7]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+|[•◦▪‣●■]")
 
 _LINE_END = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_BYLINE = re.compile(r"(?:By|BY) [A-Z][\w.'’-]* [A-Z]")
+_BYLINE = re.compile(r"(?:By|BY) [A-Z][\w.'’-]* [A-Z][^!?]{0,60}(?<!\.)$")
 _SENTENCE_INSIDE = re.compile(r"[a-z]{4}[.!?][\"”’']? ")
 _UNFINISHED = re.compile(
     r"(?:[,&/]|\w[-\u00ad]|(?<![\w-])(?:the|a|an|of|to|and|or|but|with|from|for|by|at|in|on|as"
     r"|that|than|into|between|its|his|their|said|told|\w+['’]s))$"
+)
+_SMALL_WORDS = frozenset(
+    "a an and as at but by de for from in into of on or over the to up van vs. with".split()  # noqa: SIM905
 )
 _PROSE_START = re.compile(r"\W*(?:The|An?|It|He|She|They|This|That|But|On|In|After)\b")
 
@@ -55,9 +58,9 @@ def _runs_of_lines(text: str) -> Iterator[list[Span]]:
 
 def _wraps(lines: list[str], index: int, *, opens_block: bool) -> bool:
     line, following = lines[index], lines[index + 1]
-    if _starts_item(line, following):
+    if starts_item(line, following):
         return False
-    if _starts_in_lower_case(following):
+    if starts_in_lower_case(following):
         return True
     if len(line) > _WIDEST_WRAP or _BYLINE.match(following):
         return False
@@ -71,7 +74,7 @@ def _wraps(lines: list[str], index: int, *, opens_block: bool) -> bool:
         return len(following) <= _WIDEST_WRAP and not (
             line[-1].isalpha() and begins_sentences(next_word) and not _is_full(lines, index)
         )
-    if opens_block and (_is_title(line) or _BYLINE.match(line)) and not _reads_as_prose(line):
+    if opens_block and is_heading(line):
         return False
     if len(following) > _WIDEST_WRAP or not _is_full(lines, index):
         return False
@@ -82,7 +85,7 @@ def _wraps(lines: list[str], index: int, *, opens_block: bool) -> bool:
     return _reads_as_prose(line) or (not following.isupper() and _runs_on(lines, index))
 
 
-def _starts_item(line: str, following: str) -> bool:
+def starts_item(line: str, following: str) -> bool:
     marker = LIST_MARKER.match(following)
     if not marker:
         return False
@@ -92,7 +95,7 @@ def _starts_item(line: str, following: str) -> bool:
     return not (ambiguous and mid_sentence and not following.startswith(("1.", "1)")))
 
 
-def _starts_in_lower_case(line: str) -> bool:
+def starts_in_lower_case(line: str) -> bool:
     word = line.split(maxsplit=1)[0].lstrip(OPENERS + INVISIBLE)
     is_name = word[1:2].isupper() or "://" in word or word.startswith("www.")
     return word[:1].islower() and not is_name
@@ -109,14 +112,16 @@ def _is_full(lines: list[str], index: int) -> bool:
 def _runs_on(lines: list[str], index: int) -> bool:
     """Whether the lines below are wrapped, or this one is too long for most headlines."""
     below = lines[index + 2 : index + _NEARBY_LINES]
-    if any(_starts_in_lower_case(line) for line in below):
+    if any(starts_in_lower_case(line) for line in below):
         return True
     ends_sentence = lines[index + 1].rstrip(CLOSERS).endswith((".", "!", "?"))
     return ends_sentence and len(lines[index]) >= 55 and len(lines[index + 1]) <= len(lines[index])
 
 
-def _is_title(line: str) -> bool:
-    return not any(word.islower() and len(word) > 4 for word in line.split())
+def is_heading(line: str) -> bool:
+    """Whether a line is a byline, or is capitalised as a title."""
+    is_title = all(word in _SMALL_WORDS for word in line.split() if word.islower())
+    return (is_title or bool(_BYLINE.match(line))) and not _UNFINISHED.search(line[-30:])
 
 
 def _reads_as_prose(line: str) -> bool:

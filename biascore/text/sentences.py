@@ -22,7 +22,7 @@ _INITIALISM = re.compile(r"(?:[A-Za-z]\.){2,}")
 # Abbreviations that stand before a name, and those that stand before a number.
 _TITLES = frozenset(
     """Mr Mrs Ms Mx Messrs Dr Drs Prof Sen Sens Rep Reps Gov Govs Pres Gen Lt Col Maj Capt Cmdr
-    Adm Brig Sgt Cpl Pvt Pfc Spc Det Insp Supt Atty Amb Sec Rev Fr Msgr Hon Rt Cllr Ald St Mt Ft
+    Adm Brig Sgt Cpl Pvt Pfc Spc Det Insp Supt Atty Amb Cong Sec Rev Fr Msgr Hon Rt Cllr Ald St Mt Ft
     v vs""".split()  # noqa: SIM905
 )
 _BEFORE_NUMBERS = frozenset(
@@ -35,8 +35,9 @@ _EITHER_WAY = frozenset(
     Wyo""".split()  # noqa: SIM905
 )
 _ATTRIBUTION = re.compile(
-    r"(?:[A-Z][\w.'’-]* ){1,3}(?:said|says|asked|asks|added|wrote|tweeted|shouted|yelled|replied)"
-    r"(?:[.,]| (?:in|on|at|of|during)\b)"
+    r"(?:[A-Z][\w.'’-]* ){1,3}"
+    r"(?:(?:said|says|asked|asks|added|wrote|tweeted|shouted|yelled|replied)"
+    r"(?:[.,]| (?:in|on|at|of|during)\b)|told )"
 )
 
 
@@ -80,13 +81,15 @@ def _proposed_starts(words: list[str]) -> set[int]:
 
 def _starts_sentence(words: list[str], index: int, *, proposed: bool) -> bool:
     before, word = words[index - 1], words[index]
-    ending = before.rstrip(CLOSERS).lstrip(OPENERS)
+    # Some editors curl a closing mark the wrong way.
+    unclosed = before.rstrip(CLOSERS + "“‘")
+    ending = unclosed.lstrip(OPENERS)
     if not ending.endswith((".", "!", "?", "…")):
         return proposed
     opening = word.lstrip(OPENERS)
     if not opening or opening[0] in ".,;:!?…":
         return False
-    is_closed = before[-1] in CLOSERS
+    is_closed = unclosed != before
     if is_closed and opening[0].islower():
         return False
     if not ending.endswith("."):
@@ -100,5 +103,5 @@ def _starts_sentence(words: list[str], index: int, *, proposed: bool) -> bool:
     is_initial = len(stem) == 1 and stem.isupper()
     if is_initial or stem in _EITHER_WAY or _INITIALISM.fullmatch(stem + "."):
         opens_quotation = word[0] in '"“‘' and opening[0].isupper()
-        return begins_sentences(word) or opens_quotation or (is_closed and before[-1] != ")")
+        return begins_sentences(word) or opens_quotation or (is_closed and before[-1] not in ")]")
     return proposed or (begins_sentences(word) and stem[-1:].isalnum())

@@ -1,0 +1,25 @@
+"""How much the readers accept."""
+
+from biascore.errors import InputError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 20 * MEGABYTE
+# For what has to be parsed: a Word file's XML, or a PDF's pages and fonts.
+MAX_UNPACKED_BYTES = 20 * MEGABYTE
+MAX_PAGES = 200
+MAX_CHARACTERS = 200_000
+
+
+def check_length(characters: int, name: str, *, limit: int = MAX_CHARACTERS) -> None:
+    if characters > limit:
+        raise InputError(
+            f"{name} has more than {MAX_CHARACTERS:,} characters, which is the limit. "
+            "Split it into shorter parts."
+        )
+
+
+def too_large_unpacked(name: str) -> InputError:
+    return InputError(
+        f"{name} is too large once unpacked: the limit is {MAX_UNPACKED_BYTES // MEGABYTE} MB, "
+        "not counting pictures. Copy the article into a new file, or paste its text."
+    )

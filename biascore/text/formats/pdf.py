@@ -1,0 +1,137 @@
+"""A PDF to text. pypdf checks its size, and PDFium reads the lines and where they stand."""
+
+import io
+import logging
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdf
+import pypdfium2
+from pypdf.errors import LimitReachedError
+from pypdf.generic import IndirectObject, StreamObject
+from pypdfium2 import raw
+
+from biascore.errors import InputError
+from biascore.text.formats.limits import (
+    MAX_CHARACTERS,
+    MAX_PAGES,
+    MAX_UNPACKED_BYTES,
+    check_length,
+    too_large_unpacked,
+)
+from biascore.text.formats.typeset import Line, rebuild_text
+
+# PDFium must not run in two threads at once, even on different files.
+_PDFIUM = threading.Lock()
+# What PDFium gives for a hyphen that ends a line.
+_LINE_END_HYPHENS = "\x02\ufffe"
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_SCAN_COVERS = 0.7
+# A scan may carry a stamp or a page number as real text.
+_STAMP_CHARACTERS = 40
+
+# pypdf logs every repair that it makes, and with no handler that would reach the terminal.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+
+def read_pdf(data: bytes, name: str) -> str:
+    try:
+        _check_size(data, name)
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
+            pages = _read_pages(document, name)
+    except InputError:
+        raise
+    except LimitReachedError as error:
+        raise too_large_unpacked(name) from error
+    # A damaged file makes pypdf raise built-in errors as well as its own.
+    except Exception as error:
+        raise InputError(
+            f"{name} is damaged or is not a PDF. Download or export it again, or paste its text."
+        ) from error
+    text = rebuild_text(pages)
+    if not text:
+        raise InputError(
+            f"{name} has no text: its pages are empty or scanned. "
+            "Run text recognition (OCR) on it first, or paste its text."
+        )
+    unreadable = text.count("\ufffd") + sum(unicodedata.category(sign) == "Co" for sign in text)
+    if unreadable > len(text) / 10:
+        raise InputError(
+            f"{name} uses fonts whose letters cannot be copied. "
+            "Run text recognition (OCR) on it first, or use the original document."
+        )
+    return text
+
+
+def _check_size(data: bytes, name: str) -> None:
+    reader = pypdf.PdfReader(io.BytesIO(data))
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise InputError(f"{name} is encrypted. Open it and save a copy with no password.")
+    if len(reader.pages) > MAX_PAGES:
+        raise InputError(
+            f"{name} has {len(reader.pages):,} pages, and the limit is {MAX_PAGES}. "
+            "Save only the article's pages."
+        )
+    unpacked = 0
+    for generation, numbers in list(reader.xref.items()):
+        for number in list(numbers):
+            item = reader.get_object(IndirectObject(number, generation, reader))
+            if isinstance(item, StreamObject) and item.get("/Subtype") != "/Image":
+                unpacked += len(item.get_data())
+                if unpacked > MAX_UNPACKED_BYTES:
+                    raise too_large_unpacked(name)
+
+
+def _read_pages(document: pypdfium2.PdfDocument, name: str) -> list[list[Line]]:
+    pages, characters = [], 0
+    for index in range(len(document)):
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            # Line ends and running heads are still in this count.
+            check_length(characters, name, limit=MAX_CHARACTERS * 5 // 4)
+            if text.count_chars() < _STAMP_CHARACTERS and _is_picture(page):
+                raise InputError(
+                    f"Page {index + 1} of {name} is a scanned picture, with no text to read. Run "
+                    "text recognition (OCR) on the file, leave that page out, or paste the text."
+                )
+            pages.append(list(_lines(text, page.get_height())))
+    return pages
+
+
+def _is_picture(page: pypdfium2.PdfPage) -> bool:
+    pictures = (item.get_bounds() for item in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return area >= _SCAN_COVERS * page.get_width() * page.get_height()
+
+
+def _lines(page: pypdfium2.PdfTextPage, page_height: float) -> Iterator[Line]:
+    count = page.count_chars()
+    codes = (raw.FPDFText_GetUnicode(page, index) for index in range(count))
+    characters = "".join(map(chr, codes)) + "\n"
+    start = 0
+    for end, character in enumerate(characters):
+        if character not in "\r\n" + _LINE_END_HYPHENS:
+            continue
+        inked = [index for index in range(start, end) if not characters[index].isspace()]
+        if inked:
+            text = characters[start:end] + ("-" if character in _LINE_END_HYPHENS else "")
+            # The middle of the line, since a drop capital or a footnote number has another size.
+            _, bottom, _, top = page.get_charbox(inked[len(inked) // 2], loose=True)
+            yield Line(
+                text=_plain(text),
+                left=page.get_charbox(inked[0], loose=True)[0],
+                right=page.get_charbox(inked[-1], loose=True)[2],
+                bottom=bottom,
+                height=max(top - bottom, 1.0),
+                page_height=page_height,
+            )
+        start = end + 1
+
+
+def _plain(text: str) -> str:
+    # PDFium hands over a character beyond U+FFFF in two halves.
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    spaced = " ".join(whole.translate(_LIGATURES).split())
+    return "".join("\ufffd" if character < " " else character for character in spaced)
