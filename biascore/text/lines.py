@@ -82,7 +82,7 @@ def _wraps(lines: list[str], index: int, *, opens_block: bool) -> bool:
         return True
     if begins_sentences(next_word):
         return False
-    return _reads_as_prose(line) or (not following.isupper() and _runs_on(lines, index))
+    return reads_as_prose(line) or (not following.isupper() and _runs_on(lines, index))
 
 
 def starts_item(line: str, following: str) -> bool:
@@ -91,7 +91,7 @@ def starts_item(line: str, following: str) -> bool:
         return False
     # A wrap can leave the "4." of "on May 4." or a spaced dash at the start of a line.
     ambiguous = following[0].isdigit() or following[0] == "–"
-    mid_sentence = line[-1].isalpha() and not LIST_MARKER.match(line) and _reads_as_prose(line)
+    mid_sentence = line[-1].isalpha() and not LIST_MARKER.match(line) and reads_as_prose(line)
     return not (ambiguous and mid_sentence and not following.startswith(("1.", "1)")))
 
 
@@ -124,7 +124,7 @@ def is_heading(line: str) -> bool:
     return (is_title or bool(_BYLINE.match(line))) and not _UNFINISHED.search(line[-30:])
 
 
-def _reads_as_prose(line: str) -> bool:
+def reads_as_prose(line: str) -> bool:
     has_prose_words = any(word.islower() and len(word) > 2 for word in line.split())
     opens_like_prose = line[0].islower() or line[0] in '"“' or _PROSE_START.match(line)
     return has_prose_words and bool(opens_like_prose or _SENTENCE_INSIDE.search(line))

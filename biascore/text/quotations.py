@@ -6,12 +6,14 @@ writer's.
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from biascore.text.lines import find_blocks
 from biascore.text.spans import Span
 
 _DOUBLE = re.compile(r"[\"“”„«»]|``|''")
 _SINGLE = re.compile(r"(?<!')['‘’](?!')")
+_BEFORE_REOPENING = re.compile(r"(?<=[.!?…])[ \t]*[\r\n]\s*(?=[\"“‘'])")
 _BEFORE_OPENING = "([{—–-/:\"“‘'\ufeff\u200b*_>"
 _ENDS_CLAUSE = ".,!?…;"
 _ELISION = re.compile(
@@ -23,7 +25,7 @@ _MOST_PARAGRAPHS = 8
 
 def find_quotations(text: str) -> list[Span]:
     """The outermost quotations in order, with their marks."""
-    blocks = find_blocks(text)
+    blocks = list(_paragraphs(text))
     found = _pair(text, blocks, single=False)
     found += _pair(text, blocks, single=True, doubles=found)
     outermost: list[Span] = []
@@ -31,6 +33,15 @@ def find_quotations(text: str) -> list[Span]:
         if not outermost or span.start >= outermost[-1].end:
             outermost.append(span)
     return outermost
+
+
+def _paragraphs(text: str) -> Iterator[Span]:
+    """Short paragraphs on adjacent lines pass for one block, until a mark opens one of them."""
+    for start, end in find_blocks(text):
+        for gap in _BEFORE_REOPENING.finditer(text, start, end):
+            yield Span(start, gap.start())
+            start = gap.end()
+        yield Span(start, end)
 
 
 def _pair(
@@ -56,8 +67,8 @@ def _pair(
                     reopens = _is_speech(text, start, blocks[number - 1])
                     opened[:] = [(start if reopens else mark.start(), number)]
                     continue
-                # Only curly double marks can nest in their own kind, and only in one paragraph.
-                if opened and (mark.group() != "“" or opened[-1][1] != number):
+                # Only double marks nest in their own kind, and only within a paragraph.
+                if opened and (single or opened[-1][1] != number):
                     opened.clear()
                 opened.append((mark.start(), number))
             elif role and opened:

@@ -19,11 +19,15 @@ _MARKS = str.maketrans("", "", OPENERS + CLOSERS + "`")
 _FOOTNOTES = re.compile(r"(?<=[.!?\"”’])(?:\[\d[\d ,–-]{0,200}\]){1,20}")
 _INITIALISM = re.compile(r"(?:[A-Za-z]\.){2,}")
 
+# sentencex takes quadratic time on some text, so it gets a bounded window of shortened words.
+_WINDOW_WORDS = 100
+_CONTEXT_WORDS = 10
+
 # Abbreviations that stand before a name, and those that stand before a number.
 _TITLES = frozenset(
     """Mr Mrs Ms Mx Messrs Dr Drs Prof Sen Sens Rep Reps Gov Govs Pres Gen Lt Col Maj Capt Cmdr
-    Adm Brig Sgt Cpl Pvt Pfc Spc Det Insp Supt Atty Amb Cong Sec Rev Fr Msgr Hon Rt Cllr Ald St Mt Ft
-    v vs""".split()  # noqa: SIM905
+    Adm Brig Sgt Cpl Pvt Pfc Spc Det Insp Supt Atty Amb Cong Sec Rev Fr Msgr Hon Rt Cllr Ald
+    St Mt Ft v vs""".split()  # noqa: SIM905
 )
 _BEFORE_NUMBERS = frozenset(
     "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec No Nos Prop Art Vol Fig Rs approx".split()  # noqa: SIM905
@@ -69,13 +73,18 @@ def _cuts(block: str) -> Iterator[int]:
 def _proposed_starts(words: list[str]) -> set[int]:
     """The words with which sentencex starts a sentence."""
     bare = [word.translate(_MARKS).encode(errors="replace").decode() for word in words]
-    boundaries = sentencex.get_sentence_boundaries("en", " ".join(bare))
-    offsets = {boundary["start_index"] for boundary in boundaries}
-    starts, offset = set(), 0
-    for index, word in enumerate(bare):
-        if word and offset in offsets:
-            starts.add(index)
-        offset += len(word) + 1
+    bare = [word if len(word) <= 30 else word[:15] + word[-15:] for word in bare]
+    starts = set()
+    for first in range(0, len(bare), _WINDOW_WORDS):
+        lead = min(first, _CONTEXT_WORDS)
+        window = bare[first - lead : first + _WINDOW_WORDS + _CONTEXT_WORDS]
+        boundaries = sentencex.get_sentence_boundaries("en", " ".join(window))
+        offsets = {boundary["start_index"] for boundary in boundaries}
+        offset = 0
+        for index, word in enumerate(window, first - lead):
+            if word and offset in offsets and first <= index < first + _WINDOW_WORDS:
+                starts.add(index)
+            offset += len(word) + 1
     return starts
 
 

@@ -8,8 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from biascore.text.formats.limits import MAX_CHARACTERS, check_length
-from biascore.text.lines import find_blocks
+from biascore.text.lines import find_blocks, reads_as_prose
 from biascore.text.sentences import split_sentences
+from biascore.text.spans import Span
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _TITLE = re.compile(r"title:[ \t]*([\"']?)(.+)\1")
@@ -50,10 +51,26 @@ def _blocks(source: str) -> Iterator[tuple[int, str]]:
         else:
             continue
         counted = 0
-        for start, end in find_blocks(text):
+        for start, end in _unwrapped(text):
             number += text.count("\n", counted, start)
             counted = start
             yield number, re.sub(r"[ \t\n]+", " ", text[start:end])
+
+
+def _unwrapped(text: str) -> list[Span]:
+    """Markdown prose may wrap at any width, yet a headline and byline may share a paragraph."""
+    blocks: list[Span] = []
+    runs_on = False
+    for block in find_blocks(text):
+        if runs_on and text[blocks[-1].end : block.start] == "\n":
+            blocks[-1] = Span(blocks[-1].start, block.end)
+            runs_on = text[block.end - 1].isalnum()
+        else:
+            blocks.append(block)
+            runs_on = text[block.end - 1].isalnum() and reads_as_prose(
+                text[block.start : block.end]
+            )
+    return blocks
 
 
 def _inline_text(token: Token) -> str:

@@ -11,7 +11,8 @@ from spellchecker import SpellChecker
 from biascore.text.lines import is_heading, starts_in_lower_case, starts_item
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–— ]*")
-_PRINTED_ADDRESS = re.compile(r"(?:https?|file)://\S+ \d+/\d+")
+# What a browser prints in the margins: the address and page, or the time and title.
+_BROWSER_STAMP = re.compile(r"(?:https?|file)://\S+ \d+/\d+|[\d/.-]{6,10}, \d\d?:\d\d\b.*")
 _BULLET = re.compile(r"^[•◦▪▫‣●○■\uf0b7] ?")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]+)-\n([\w-]+)")
 
@@ -59,7 +60,7 @@ def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
         or not (
             repeats[_likeness(line)] >= max(2, len(pages) // 3)
             or _PAGE_NUMBER.fullmatch(line.text)
-            or _PRINTED_ADDRESS.fullmatch(line.text)
+            or _BROWSER_STAMP.fullmatch(line.text)
         )
     ]
 
@@ -69,12 +70,20 @@ def _in_margins(page: list[Line]) -> set[Line]:
     found: set[Line] = set()
     for edge in (min, max) if page else ():
         outer = edge(page, key=lambda line: line.bottom)
-        near = [line for line in page if abs(line.bottom - outer.bottom) < 1.8 * outer.height]
+        near = [
+            line
+            for line in page
+            if abs(line.bottom - outer.bottom) < 1.8 * outer.height and _same_size(line, outer)
+        ]
         is_apart = all(abs(line.bottom - outer.bottom) < outer.height / 2 for line in near)
         from_edge = min(outer.bottom, outer.page_height - outer.bottom)
         if from_edge < _MARGIN_SHARE * outer.page_height:
             found.update(line for line in near if is_apart or _PAGE_NUMBER.fullmatch(line.text))
     return found
+
+
+def _same_size(line: Line, other: Line) -> bool:
+    return abs(line.height - other.height) <= 0.15 * other.height
 
 
 def _likeness(line: Line) -> tuple[str, int, int]:
@@ -93,7 +102,7 @@ def _line_spacing(lines: list[Line]) -> float:
 
 def _continues(lines: list[Line], index: int, spacing: float, *, is_second: bool) -> bool:
     above, line = lines[index - 1], lines[index]
-    if abs(above.height - line.height) > 0.15 * line.height or starts_item(above.text, line.text):
+    if not _same_size(above, line) or starts_item(above.text, line.text):
         return False
     if starts_in_lower_case(line.text):
         return True
@@ -107,14 +116,15 @@ def _continues(lines: list[Line], index: int, spacing: float, *, is_second: bool
     column = [
         other
         for other in lines[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
-        if abs(other.left - above.left) < 4 * above.height
-        and abs(other.height - above.height) <= 0.15 * above.height
+        if abs(other.left - above.left) < 4 * above.height and _same_size(other, above)
     ]
     room = max(other.right for other in column) - above.right
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
     if room > first_word + _RAGGED_ROOM * line.height:
         return False
-    # A heading wraps only into more heading.
+    # Lines of the same width show that this one is full. Failing that, its wording decides.
+    if sum(abs(other.right - above.right) < above.height for other in column) > 2:
+        return True
     return not (is_second and is_heading(above.text)) or (
         is_heading(line.text) and not line.text.startswith("By ")
     )

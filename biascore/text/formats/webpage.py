@@ -20,6 +20,7 @@ with warnings.catch_warnings(action="ignore"):  # about proxies, which only its 
     import trafilatura
 
 MAX_TAGS = 30_000
+_TOO_DEEP = "*/" * 255 + "*"
 
 _NEVER_ARTICLE = frozenset(
     """title script style template noscript svg iframe nav aside footer button select textarea
@@ -80,9 +81,14 @@ def _parse(source: str, name: str) -> html.HtmlElement:
             "Save the browser's reader view, or paste the text."
         )
     page = etree.fromstring(cleaned.encode(), parser)
-    if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
-        raise InputError(f"{name} is damaged. Save the page again, or paste its text.")
-    return html.Element("html") if page is None else page
+    if page is None:
+        return html.Element("html")
+    was_cut = any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log)
+    if was_cut or page.xpath(_TOO_DEEP):
+        raise InputError(
+            f"{name} is damaged, or nests its tags too deeply. Paste the article's text instead."
+        )
+    return page
 
 
 def _remove_furniture(page: html.HtmlElement) -> None:

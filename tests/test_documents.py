@@ -1,0 +1,308 @@
+import io
+import random
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import docx
+import pypdf
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from PIL import Image
+from pypdf.generic import DecodedStreamObject
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+from biascore.errors import InputError
+from biascore.text.documents import SUFFIXES, read_document, read_file
+from biascore.text.formats import limits
+from biascore.text.sentences import split_sentences
+
+HEADLINE = "Ferry Fares Frozen"
+PARAGRAPHS = [
+    "By Tomas Reel",
+    "The harbour trust froze fares at £3 on Friday, after Gov. Ansa Pell and Treasurer Ode Brill "
+    "dropped their long-running objections. A reckless plan for a café pier was shelved.",
+    "“We waited years. It’s a relief,” said Ida Renn, who leads the Dunmere Riders Union and has "
+    "campaigned against every rise since the old boats were sold.",
+    "What happens next",
+    "The trust meets again in June.",
+]
+PLAIN = "\n\n".join([HEADLINE, *PARAGRAPHS])
+
+
+def sentences_of(text):
+    return [text[start:end] for start, end in split_sentences(text)]
+
+
+def saved(document):
+    buffer = io.BytesIO()
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def word_file(*paragraphs_xml):
+    document = docx.Document()
+    for index, inner in enumerate(paragraphs_xml):
+        document.element.body.insert(index, parse_xml(f"<w:p {nsdecls('w')}>{inner}</w:p>"))
+    return saved(document)
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def word_article():
+    return word_file(*map(run, [HEADLINE, *PARAGRAPHS]))
+
+
+def pdf_article(*, size=(420, 595)):
+    def number_page(canvas, document):
+        canvas.drawString(size[0] / 2, 8, f"Page {document.page}")
+
+    styles, buffer = getSampleStyleSheet(), io.BytesIO()
+    story = [Paragraph(HEADLINE, styles["Title"])]
+    story += [Paragraph(text, styles["BodyText"]) for text in PARAGRAPHS]
+    SimpleDocTemplate(buffer, pagesize=size, topMargin=30, bottomMargin=30).build(
+        story, onFirstPage=number_page, onLaterPages=number_page
+    )
+    return buffer.getvalue()
+
+
+def pdf_lines(*pages, head=None, scan_last=False, password=None):
+    buffer = io.BytesIO()
+    registerFont(TTFont("Vera", "Vera.ttf"))  # comes with reportlab, and has ligatures
+    canvas = Canvas(buffer, pagesize=(600, 800), encrypt=password, initialFontName="Vera")
+    for number, lines in enumerate(pages, 1):
+        if head:
+            canvas.drawString(72, 770, f"{head} {number}")
+        for index, line in enumerate(lines):
+            canvas.drawString(72, 700 - 14 * index, line)
+        canvas.showPage()
+    if scan_last:
+        canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 600, 800)
+    canvas.save()
+    return buffer.getvalue()
+
+
+def web_page(article):
+    return (
+        "<!doctype html><title>Dunmere Post</title><script>track()</script>"
+        '<nav><a href="/">Home</a></nav><div class="cookie-bar"><p>We use cookies.</p></div>'
+        f'<div class="sidebar-layout">{article}<ul><li><a href="/b">Another story</a></ul></div>'
+        '<div id="comments"><p>What a stupid idea.</p></div><footer>All rights reserved.</footer>'
+    ).encode()
+
+
+def web_article(wrapper="article"):
+    body = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+    body = body.replace("reckless", '<a href="/x"><em>reck</em>less</a>\n ').replace("£", "&pound;")
+    return web_page(f"<h1>{HEADLINE}</h1><{wrapper}>{body}</{wrapper}>")
+
+
+def markdown_article():
+    source = f"# {PLAIN}".replace("reckless", "[**reckless**](https://dunmere.example/a_b)")
+    return source.replace("What", "## What").replace("Ansa ", "Ansa\n").encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.TXT", PLAIN.encode),
+        ("standard input", PLAIN.encode),
+        ("a.md", markdown_article),
+        ("a.Docx", word_article),
+        ("a.pdf", pdf_article),
+        ("narrow-pages.pdf", lambda: pdf_article(size=(300, 170))),
+        ("a.html", web_article),
+        ("a.HTM", lambda: web_article("div")),
+    ],
+)
+def test_every_format_gives_the_same_sentences(name, make):
+    found = sentences_of(read_document(make(), name))
+    assert found == sentences_of(PLAIN)
+    assert len(found) == 8
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_plain_text_keeps_its_line_ends(encoding):
+    text = "It’s £5.\r\n\r\n  *Café* prices rose.\r"
+    assert read_document(text.encode(encoding), "a.txt") == text
+
+
+def test_markdown_blocks_keep_their_lines_and_lose_their_markup():
+    source = (
+        "---\ntitle: 'Fares frozen'\ndraft: true\n---\n"
+        "- lower *fares*\n- more `boats` &amp; piers\n\n"
+        "> Rents rose\n> again.<!-- check -->\n\n"
+        "![photo](a.png)\n\n"
+        "| Ward | Cost |\n|---|---|\n| north | $5 |\n\n"
+        "    Indented prose stays.\n\n<p>So does <b>this</b>.</p>\n"
+    )
+    text = read_document(source.encode(), "a.md")
+    found = [
+        (text.count("\n", 0, start) + 1, text[start:end]) for start, end in split_sentences(text)
+    ]
+    assert found == [
+        (2, "Fares frozen"),
+        (5, "lower fares"),
+        (6, "more boats & piers"),
+        (8, "Rents rose again."),
+        (13, "Ward"),
+        (13, "Cost"),
+        (15, "north"),
+        (15, "$5"),
+        (17, "Indented prose stays."),
+        (19, "So does this."),
+    ]
+
+
+def test_word_reads_as_if_changes_were_accepted():
+    data = word_file(
+        run("The ")
+        + "<w:del><w:r><w:delText>absurd </w:delText></w:r></w:del>"
+        + f"<w:ins>{run('new ')}</w:ins><w:moveFrom>{run('moved ')}</w:moveFrom>"
+        + "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>"
+        + f"<w:hyperlink>{run('plan')}</w:hyperlink>"
+        + "<w:r><w:instrText>PAGEREF x</w:instrText></w:r>"
+        + run(" passed."),
+        "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>" + run("Two halves "),
+        run("are joined."),
+    )
+    assert read_document(data, "a.docx") == "The new plan passed.\n\nTwo halves are joined."
+
+
+def test_word_tables_are_read_in_place_and_merged_cells_once():
+    document = docx.Document()
+    document.add_paragraph("Before.")
+    table = document.add_table(2, 2)
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "Costs"
+    table.cell(1, 0).text, table.cell(1, 1).text = "north", "$5"
+    document.add_paragraph("After.")
+    assert read_document(saved(document), "a.docx") == "Before.\n\nCosts\n\nnorth\n\n$5\n\nAfter."
+
+
+def test_pdf_hyphens_page_breaks_and_running_heads():
+    data = pdf_lines(
+        [
+            "The trust has signed a new con-",
+            "tract with a small and very far-",
+            "right party led by Mayor Ansa",
+        ],
+        ["Pell, whose \ufb01rst vote was anti-", "Dunmere in tone."],
+        head="Dunmere Post, page",
+    )
+    assert read_document(data, "a.pdf") == (
+        "The trust has signed a new contract with a small and very far-right party led by Mayor "
+        "Ansa Pell, whose first vote was anti-Dunmere in tone."
+    )
+
+
+def test_pdf_that_opens_without_a_password_is_read():
+    writer, buffer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf_article())), io.BytesIO()
+    writer.encrypt("", "owner", algorithm="AES-128")
+    writer.write(buffer)
+    assert read_document(buffer.getvalue(), "a.pdf") == PLAIN
+
+
+def test_threads_can_read_pdfs():
+    data = pdf_article()
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(read_document, [data] * 12, ["a.pdf"] * 12)) == {PLAIN}
+
+
+def test_web_page_keeps_lists_repeats_and_escaped_text():
+    page = web_page(
+        "<article><p>Pay fell.</p><p>Pay fell.</p><p hidden>Draft.</p><div class='ad'>Buy</div>"
+        "<ul><li>one &lt;b&gt;</li><li><q>two</q></li></ul></article>"
+    )
+    assert read_document(page, "a.html") == "Pay fell.\n\nPay fell.\n\none <b>\n\n“two”"
+
+
+def packed_word_file():
+    buffer = io.BytesIO(word_article())
+    with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/extra.xml", b" " * limits.MAX_UNPACKED_BYTES)
+    return buffer.getvalue()
+
+
+def packed_pdf():
+    writer, stream, buffer = pypdf.PdfWriter(), DecodedStreamObject(), io.BytesIO()
+    stream.set_data(b" " * (limits.MAX_UNPACKED_BYTES + 1))
+    writer.add_blank_page(600, 800).replace_contents(stream.flate_encode())
+    writer.write(buffer)
+    return buffer.getvalue()
+
+
+def scanned_word_file():
+    document, picture = docx.Document(), io.BytesIO()
+    Image.new("L", (8, 8)).save(picture, "PNG")
+    document.add_picture(picture)
+    return saved(document)
+
+
+OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
+REFUSED = [
+    ("a.odt", lambda: b"text", r"\.odt file.*\.docx"),
+    ("big.txt", lambda: b"a" * (limits.MAX_FILE_BYTES + 1), "larger than 20 MB"),
+    ("long.txt", lambda: b"a" * 200_001, "200,000 characters"),
+    ("long.md", lambda: b"a" * 400_001, "200,000 characters"),
+    ("long.docx", lambda: word_file(run("a" * 200_001)), "200,000 characters"),
+    ("blank.txt", lambda: "\ufeff \r\n".encode(), "empty"),
+    ("blank.docx", word_file, "empty"),
+    ("blank.pdf", lambda: pdf_lines([]), "no text"),
+    ("blank.html", lambda: b"<script>load()</script><div id=app></div>", "no article text"),
+    ("tags.html", lambda: b"<p>a" * 30_001, "30,000 tags"),
+    ("deep.html", lambda: b"<div>" * 3000 + b"Pay fell.", "damaged"),
+    ("pdf.txt", pdf_article, "is a PDF"),
+    ("word.txt", word_article, "Word file"),
+    ("cut.pdf", lambda: pdf_article()[:900], "damaged"),
+    ("cut.docx", lambda: word_article()[:9000], "damaged"),
+    ("scan.pdf", lambda: pdf_lines(scan_last=True), "scanned.*OCR"),
+    ("part-scan.pdf", lambda: pdf_lines(["Pay fell."], scan_last=True), "Page 2 .*scanned"),
+    ("scan.docx", scanned_word_file, "scanned.*OCR"),
+    ("locked.pdf", lambda: pdf_lines(["Pay fell."], password="key"), "encrypted.*password"),
+    ("locked.docx", lambda: OFFICE_CONTAINER + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+    ("old.docx", lambda: OFFICE_CONTAINER, r"old \.doc"),
+    ("pages.pdf", lambda: pdf_lines(*[["Pay fell."]] * 201), "201 pages"),
+    ("packed.pdf", packed_pdf, "once unpacked"),
+    ("packed.docx", packed_word_file, "once unpacked"),
+]
+
+
+@pytest.mark.parametrize(("name", "make", "cause"), REFUSED, ids=[case[0] for case in REFUSED])
+def test_refusals_name_the_file_and_the_cause(name, make, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        read_document(make(), name)
+    assert name in str(refusal.value)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_empty_and_binary_files_are_refused(suffix):
+    with pytest.raises(InputError, match="empty"):
+        read_document(b"", f"a{suffix}")
+    with pytest.raises(InputError, match="is not a"):
+        read_document(random.Random(0).randbytes(2000), f"a{suffix}")
+
+
+def test_read_file(tmp_path):
+    (tmp_path / "a.DOCX").write_bytes(word_article())
+    assert read_file(tmp_path / "a.DOCX") == PLAIN
+    with pytest.raises(InputError, match="no such file"):
+        read_file(tmp_path / "missing.txt")
+    with pytest.raises(InputError, match="folder"):
+        read_file(tmp_path)
+
+
+def test_plain_text_loads_no_other_reader():
+    script = (
+        "import sys; from biascore.text.documents import read_document; read_document(b'Hi', 'a');"
+        "print({'docx', 'pypdf', 'trafilatura', 'markdown_it', 'torch'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
