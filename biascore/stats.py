@@ -226,9 +226,8 @@ def paired_t_5x2cv(differences: ArrayLike) -> TTest:
     first = float(table[0, 0])
     spread = math.sqrt(table.var(axis=1, ddof=1).mean())
     if first == 0:
-        statistic = 0.0
-    else:
-        statistic = first / spread if spread else math.copysign(math.inf, first)
+        return TTest(0.0, 1.0, 5)
+    statistic = first / spread if spread else math.copysign(math.inf, first)
     return TTest(statistic, float(2 * scipy.stats.t.sf(abs(statistic), df=5)), 5)
 
 

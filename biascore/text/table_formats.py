@@ -88,7 +88,7 @@ def delimited(source: Source) -> Layout:
     if declared:
         separator = declared[1]
     rows = sample(separator)
-    if not rows:
+    if not any(row.problem or "".join(row.cells).strip(f"{SEPARATORS} ") for row in rows):
         raise empty_table(source.name)
     header, below = split_at_header(rows)
     if header.problem:

@@ -46,14 +46,15 @@ def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
     if not below or (_is_full_header(first) and not _gap_between(first, below[0])):
         return first, below
 
+    # Under the name of a lone column, commas followed by spaces are sentences, not columns.
+    may_be_one_column = first.words == 1 or not _gap_between(first, below[0])
     widest = 1
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if len(row.filled) <= widest:
             continue
         widest = len(row.filled)
         rest = rows[index + 1 :]
-        # Under a lone word such as "text", commas followed by spaces are sentences, not columns.
-        is_prose = row.spaced and first.words == 1 and not _gap_between(first, below[0])
+        is_prose = row.spaced and may_be_one_column
         if (index == 0 or (_reads_as_names(row) and not is_prose)) and _heads(row, rest):
             return row, rest
     return first, below
