@@ -1,4 +1,4 @@
-"""Measure sentence boundary F1 on BASIL articles: python scripts/measure_splitting.py PATH
+"""Measure sentence boundary F1 on BASIL articles: python -m scripts.measure_splitting PATH
 
 PATH is a JSON Lines file, an article a line: {"split", "sentences": [{"paragraph", "text"}]}.
 """

@@ -139,7 +139,7 @@ def test_plain_text_keeps_its_line_ends(encoding):
 def test_markdown_blocks_keep_their_lines_and_lose_their_markup():
     source = (
         "---\ntitle: 'Fares frozen'\ndraft: true\n---\n"
-        "- lower *fares*\n- more `boats` &amp; piers\n\n"
+        "- lower *fares*\n-\u00a0more `boats` &amp; piers\n\n"
         "> Rents rose\n> again.<!-- check -->\n\n"
         "![photo](a.png)\n\n"
         "| Ward | Cost |\n|---|---|\n| north | $5 |\n\n"

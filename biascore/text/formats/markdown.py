@@ -13,6 +13,7 @@ from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+_MARKER_AND_NO_BREAK_SPACE = re.compile(r"^( *(?:#{1,6}|[-*+>]|\d+[.)]))\u00a0", re.M)
 _TITLE = re.compile(r"title:[ \t]*([\"']?)(.+)\1")
 # Ends a block without taking up a line.
 _PARAGRAPH_SEPARATOR = "\u2029"
@@ -22,6 +23,8 @@ def read_markdown(source: str, name: str) -> str:
     # Markup and link addresses do not count, but a source far past the limit is not worth parsing.
     check_length(len(source), name, limit=2 * MAX_CHARACTERS)
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
+    # Word processors and some keyboards put a no-break space after "#" or "-".
+    source = _MARKER_AND_NO_BREAK_SPACE.sub(r"\1 ", source)
     source = _FRONT_MATTER.sub(_title_alone, source)
     lines = [""] * (source.count("\n") + 1)
     for number, block in _blocks(source):

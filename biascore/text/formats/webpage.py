@@ -122,7 +122,8 @@ def _is_link_list(element: html.HtmlElement) -> bool:
 
 
 def _blocks(page: html.HtmlElement) -> Iterator[_Block]:
-    open_blocks, pieces = [page], []
+    open_blocks = [page]
+    pieces: list[str] = []
     for event, element in etree.iterwalk(page, events=("start", "end")):
         if _BLOCK_TAG.fullmatch(str(element.tag)):
             lines = (re.sub(" +", " ", line).strip() for line in "".join(pieces).split("\n"))
