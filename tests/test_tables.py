@@ -130,6 +130,11 @@ def test_one_column_with_a_title_or_a_trailing_separator(data):
         ("Details,,Values\ntext,outlet,label\nOne.,Gazette,1\n", ["text", "outlet", "label"]),
         ("Report\ntext,label\nOne.,\nTwo.,\n", ["text", "label"]),
         ("text,label\n", ["text", "label"]),
+        ("Survey\ntext,2023,2024\nOne.,1,2\n", ["text", "2023", "2024"]),
+        ("Source:,Desk\n\ntext,label\nOne.,1\n", ["text", "label"]),
+        ("Bias check, May\ntext,label\nOne.,1\n", ["text", "label"]),
+        ("outlet name, topic\nGazette,ports\nCourier,rail\n", ["outlet name", "topic"]),
+        ("Article text\r\r\nShort\r\r\nTwo.\r\r\n", ["Article text"]),
     ],
 )
 def test_header_choice(data, columns):

@@ -9,6 +9,7 @@ from itertools import islice
 SAMPLE_ROWS = 100
 MAX_TITLE_ROWS = 20
 _NOT_A_NAME = re.compile(r"^[\d\W]*\d[\d\W]*$|[.!:\"”]$|\n")
+_YEAR = re.compile(r"(19|20)\d\d")
 _COMMENT = re.compile(r"#.*:")
 
 
@@ -40,7 +41,7 @@ def first_rows(records: Iterable[Record]) -> list[Record]:
 
 def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
     """The header and the rows below it. The first row is the header unless it is plainly not."""
-    while len(rows) > 1 and _is_title(rows[0], rows[1]):
+    while len(rows) > 1 and _is_title(*rows[:3]):
         rows = rows[1:]
     first, below = rows[0], rows[1:]
     if not below or (_is_full_header(first) and not _gap_between(first, below[0])):
@@ -60,17 +61,18 @@ def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
     return first, below
 
 
-def _is_title(row: Record, following: Record) -> bool:
-    """A title that width cannot reveal: above one column, or cut in pieces at its own commas."""
+def _is_title(row: Record, following: Record, third: Record | None = None) -> bool:
+    """A title that width cannot reveal: above one column, or itself in several cells."""
     if len(row.filled) > 1 and not row.spaced:
-        return False
+        return row.cells[0].strip().endswith(":") and _is_full_header(following)
     if row.cells and _COMMENT.match(row.cells[0]):
         return True
-    return (
-        _gap_between(row, following)
-        and _reads_as_names(following)
-        and (row.words > following.words)
-    )
+    if not third or row.words <= following.words or not _reads_as_names(following):
+        return False
+    if _is_full_header(following) and not _reads_as_names(third):
+        return True
+    # In a double-spaced file, an empty row marks nothing.
+    return _gap_between(row, following) and not _gap_between(following, third)
 
 
 def _is_full_header(row: Record) -> bool:
@@ -82,8 +84,9 @@ def _gap_between(row: Record, following: Record) -> bool:
 
 
 def _reads_as_names(row: Record) -> bool:
-    """Most cells are short labels, and the first is one: later ones may be years or questions."""
+    """The first cell and most others are short labels. Years count for neither side."""
     cells = [row.cells[index].strip() for index in row.filled]
+    cells[1:] = [cell for cell in cells[1:] if not _YEAR.fullmatch(cell)]
     named = [len(cell.split()) <= 5 and not _NOT_A_NAME.search(cell) for cell in cells]
     return bool(named) and named[0] and sum(named) > len(named) * 2 / 3
 
