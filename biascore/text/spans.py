@@ -1,8 +1,19 @@
 """Stretches of a text, by Python character offsets."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
 class Span(NamedTuple):
     start: int
     end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+def index_at(spans: Sequence[Span], wanted: Span) -> int | None:
+    """The first of these sorted, separate spans that overlaps `wanted`."""
+    index = bisect_right(spans, wanted.start, key=lambda span: span.end)
+    return index if index < len(spans) and spans[index].overlaps(wanted) else None

@@ -1,0 +1,5 @@
+import sys
+
+from biascore.cli import main
+
+sys.exit(main())

@@ -1,0 +1,135 @@
+"""Text in, Report out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from biascore.errors import InputError
+from biascore.models.reading import Detector, Reading, TypeModel
+from biascore.report import Report, Sentence, Word
+from biascore.text.language import looks_english
+from biascore.text.lexemes import find_words
+from biascore.text.quotations import find_quotations
+from biascore.text.sentences import split_sentences
+from biascore.text.spans import Span, index_at
+
+MAX_CHARACTERS = 200_000
+NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
+_PROGRESS_STEP = 48
+
+Progress = Callable[[int, int], None]  # sentences done, sentences in all
+
+
+def check_text(text: str) -> None:
+    """Refuse what cannot be analysed. Needs no model, so it can come before a download."""
+    if not isinstance(text, str):
+        raise InputError(f"Expected the text as a string, not {type(text).__name__}.")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,} at once. "
+            "Analyse it in parts."
+        )
+    if not text.replace("\ufeff", "").replace("\u200b", "").strip():
+        raise InputError("There is no text to analyse. Give an article, or at least a sentence.")
+
+
+class Analyzer:
+    """Holds no state between calls, so threads can share one."""
+
+    def __init__(self, detector: Detector, types: TypeModel) -> None:
+        self.detector, self.types = detector, types
+
+    @property
+    def threshold(self) -> float:
+        return self.detector.threshold
+
+    def score(self, sentences: Iterable[str]) -> list[float]:
+        """One probability of bias for each string, with no splitting."""
+        if isinstance(sentences, str):
+            raise InputError("score() takes a list of sentences. For one text, use analyze().")
+        texts = list(sentences)
+        for index, text in enumerate(texts):
+            if not isinstance(text, str) or len(text) > MAX_CHARACTERS:
+                raise InputError(
+                    f"Item {index} must be a string of at most {MAX_CHARACTERS:,} characters."
+                )
+        return [reading.probability for reading in self.detector.read(texts)]
+
+    def analyze(
+        self, text: str, *, previous: Report | None = None, progress: Progress | None = None
+    ) -> Report:
+        """Sentences that stand unchanged in `previous`, from the same models, are not rescored."""
+        scored = previous.sentences if previous and self.made(previous) else ()
+        return self._analyze([text], {s.text: _reading_of(s) for s in scored}, progress)[0]
+
+    def made(self, report: Report) -> bool:
+        return (report.detector, report.type_model) == (self.detector.name, self.types.name)
+
+    def analyze_many(self, texts: Sequence[str]) -> list[Report]:
+        """A report for each text, with sentences batched across all of them."""
+        return self._analyze(texts, {}, None)
+
+    def _analyze(
+        self, texts: Sequence[str], known: dict[str, Reading], progress: Progress | None
+    ) -> list[Report]:
+        for text in texts:
+            check_text(text)
+        documents = [(text, split_sentences(text)) for text in texts]
+        sentences = dict.fromkeys(text[a:b] for text, spans in documents for a, b in spans)
+        unread = sorted((sentence for sentence in sentences if sentence not in known), key=len)
+        for start in range(0, len(unread), _PROGRESS_STEP):
+            part = unread[start : start + _PROGRESS_STEP]
+            known.update(zip(part, self._read(part), strict=True))
+            if progress:
+                progress(start + len(part), len(unread))
+        return [self._report(text, spans, known) for text, spans in documents]
+
+    def _read(self, sentences: list[str]) -> list[Reading]:
+        readings = self.detector.read(sentences)
+        if self.types is self.detector:  # One model gave both in one pass.
+            return readings
+        # Unflagged sentences too, so that a lower threshold needs no model.
+        types = self.types.classify(sentences)
+        return [replace(r, types=kinds) for r, kinds in zip(readings, types, strict=True)]
+
+    def _report(self, text: str, spans: list[Span], known: dict[str, Reading]) -> Report:
+        quotations = find_quotations(text)
+        sentences = tuple(
+            _sentence(text[a:b], a, known[text[a:b]], quotations, self.threshold) for a, b in spans
+        )
+        warnings = self.detector.warnings + (() if looks_english(text) else (NOT_ENGLISH,))
+        models = (self.detector.name, self.types.name)
+        return Report(text, sentences, self.threshold, *models, tuple(quotations), warnings)
+
+
+def _sentence(
+    text: str, start: int, reading: Reading, quotations: list[Span], threshold: float
+) -> Sentence:
+    words = find_words(text)
+    quoted = [index_at(quotations, Span(start + a, start + b)) is not None for a, b in words]
+    scores: dict[int, float] = {}
+    for token, score in reading.loaded:
+        if (index := index_at(words, token)) is not None:
+            scores[index] = max(score, scores.get(index, 0.0))
+    loaded = tuple(
+        Word(text[a:b], start + a, start + b, round(scores[index], 4), quoted[index])
+        for index, (a, b) in enumerate(words)
+        if index in scores
+    )
+    return Sentence(
+        text,
+        start,
+        start + len(text),
+        reading.probability,
+        biased=reading.probability >= threshold,
+        mostly_quoted=2 * sum(quoted) > len(words),
+        possible_words=loaded,
+        possible_types=reading.types,
+    )
+
+
+def _reading_of(sentence: Sentence) -> Reading:
+    loaded = tuple(
+        (Span(word.start - sentence.start, word.end - sentence.start), word.score)
+        for word in sentence.possible_words
+    )
+    return Reading(sentence.probability, loaded, sentence.possible_types)

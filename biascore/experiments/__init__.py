@@ -1,0 +1,1 @@
+"""Data sets, training, cross-validation and stored runs."""

@@ -1,0 +1,154 @@
+"""Training the bias-type head of an adapter model."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from sklearn.metrics import f1_score
+from torch import Tensor
+from tqdm import trange
+
+from biascore.bias_types import MEANINGS, NO_GROUP
+from biascore.errors import InputError, ModelError
+from biascore.experiments.datasets import (
+    TEXT_COLUMNS,
+    Example,
+    require_column,
+    sentence_id,
+    wording_id,
+)
+from biascore.experiments.learners import Workbench
+from biascore.models.bundled import BundledModel
+from biascore.models.manifest import is_ours, read_manifest, write_manifest
+from biascore.models.reading import clear_types
+from biascore.models.tokens import Tokens, map_by_length
+from biascore.models.type_head import WEIGHTS_FILE, TypeHead
+from biascore.paths import ASSETS
+from biascore.storage import atomic
+from biascore.text.tables import open_table
+
+LABELS = (*MEANINGS, NO_GROUP)
+OWN_ROWS = ASSETS / "types"
+EPOCHS = 10
+_BATCH = 32
+_VALIDATION_SHARE = 0.12
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+    types: tuple[str, ...]  # the main one first
+    source: str
+    is_test: bool = False
+
+
+def read_typed(source: Path) -> list[Typed]:
+    """A table, or a folder of CSV files, with `text`, `types` and perhaps `split`."""
+    if source.is_dir():
+        return [row for file in sorted(source.glob("*.csv")) for row in read_typed(file)]
+    table = open_table(source)
+    text, types = require_column(table, *TEXT_COLUMNS), require_column(table, "types", "type")
+    split = table.find("split")
+    rows = []
+    for number, row in table.frame().to_dict("index").items():
+        names = tuple(name.strip().casefold() for name in row[types].split("|"))
+        if not set(names) <= set(LABELS):
+            raise InputError(
+                f"{table.name}, row {number}: {row[types]!r} is not a type. "
+                f"Use {', '.join(LABELS)}, with | between two."
+            )
+        is_test = bool(split) and row[split].strip().casefold() == "test"
+        rows.append(Typed(row[text], names, table.name, is_test))
+    return rows
+
+
+def own_rows(babe: Sequence[Example]) -> list[Typed]:
+    """Our model-labelled news text. BABE's rows are stored by hash, so they need `babe`."""
+    texts = {sentence_id(example.text): example.text for example in babe}
+    hashed = [row for row in read_typed(OWN_ROWS / "babe.csv") if row.text in texts]
+    found = [Typed(texts[row.text], row.types, row.source) for row in hashed]
+    return read_typed(OWN_ROWS / "news.csv") + found
+
+
+def type_macro_f1(truth: Sequence[str], first_types: Sequence[str]) -> float:
+    """Over the 11 types. Giving no type to a sentence that has one is a miss."""
+    present = sorted(set(truth) - {NO_GROUP})
+    return float(f1_score(truth, first_types, labels=present, average="macro", zero_division=0))
+
+
+def train_types(
+    folder: Path, rows: Sequence[Typed], bench: Workbench, *, seed: int = 0, epochs: int = EPOCHS
+) -> dict[str, float]:
+    """Add a type head to the model in `folder`. Returns validation macro F1 by source."""
+    if not is_ours(folder) or not read_manifest(folder)["recipe"]["layers"]:
+        raise ModelError(f"{folder} is not an adapter model. Make one with `biascore train`.")
+    manifest = read_manifest(folder)
+    model = BundledModel.from_pretrained(folder.name, str(folder), str(bench.device))
+    training, validation = _split(rows, seed)
+    inputs = {row: model.tokenizer.encode(row.text) for row in training + validation}
+    if long := [row for row, tokens in inputs.items() if len(tokens) > model.tokenizer.limit]:
+        raise InputError(f"{long[0].text[:40]!r}… is too long. Give one sentence a row.")
+    frozen = bench.features(manifest["recipe"]["base"], manifest["revision"], model.adapter.frozen)
+    frozen.prepare(list(inputs.values()))
+    torch.manual_seed(seed)
+    head = TypeHead(model.encoder.width, LABELS).to(bench.device)
+
+    def logits(batch: list[Tokens]) -> Tensor:
+        return head(model.encoder.word_embeddings(batch), *frozen(batch))
+
+    targets = torch.tensor([_target(row) for row in training], device=bench.device)
+    weights = (targets.sum(0) + 1).rsqrt()  # Rare types count as much in macro F1.
+    loss = torch.nn.CrossEntropyLoss(weights / weights.mean(), label_smoothing=0.05)
+    optimizer = torch.optim.AdamW(head.parameters(), weight_decay=0.1)
+    steps = epochs * -(-len(training) // _BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 1e-3, total_steps=steps)
+    for _ in trange(epochs, desc="Bias types", unit="epoch"):
+        for batch in torch.randperm(len(training)).split(_BATCH):
+            optimizer.zero_grad()
+            loss(logits([inputs[training[i]] for i in batch]), targets[batch]).backward()
+            optimizer.step()
+            schedule.step()
+
+    head.eval().requires_grad_(False)
+    shares = map_by_length(lambda b: logits(b).softmax(1).tolist(), [inputs[r] for r in validation])
+    scores = _scores_by_source(validation, shares)
+    with atomic(folder / WEIGHTS_FILE) as scratch:
+        save_file({name: weight.cpu() for name, weight in head.state_dict().items()}, scratch)
+    manifest["types"] = {
+        "labels": LABELS,
+        "seed": seed,
+        "epochs": epochs,
+        "data": {"training": len(training), "validation": len(validation)},
+        "validation_macro_f1": scores,
+    }
+    write_manifest(folder, manifest)
+    return scores
+
+
+def _split(rows: Sequence[Typed], seed: int) -> tuple[list[Typed], list[Typed]]:
+    tested = {wording_id(row.text) for row in rows if row.is_test}
+    distinct = {wording_id(row.text): row for row in rows}
+    usable = [row for wording, row in distinct.items() if wording not in tested]
+    random.Random(seed).shuffle(usable)
+    cut = max(1, round(len(usable) * _VALIDATION_SHARE))
+    return usable[cut:], usable[:cut]
+
+
+def _target(row: Typed) -> list[float]:
+    votes = [(label in row.types) + (label == row.types[0]) for label in LABELS]
+    return [vote / sum(votes) for vote in votes]
+
+
+def _scores_by_source(rows: list[Typed], shares: list[list[float]]) -> dict[str, float]:
+    shown = [clear_types(dict(zip(LABELS, row, strict=True))) for row in shares]
+    first = {
+        row: kinds[0].name if kinds else NO_GROUP for row, kinds in zip(rows, shown, strict=True)
+    }
+    groups = {s: [r for r in rows if r.source == s] for s in sorted({r.source for r in rows})}
+    return {
+        source: round(type_macro_f1([r.types[0] for r in part], [first[r] for r in part]), 4)
+        for source, part in {**groups, "all": rows}.items()
+    }

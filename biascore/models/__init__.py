@@ -1,0 +1,1 @@
+"""Loading and running models. `registry` and `reading` import no torch."""

@@ -1,0 +1,110 @@
+"""What a bundled detector adds to the frozen base: LoRA on the top layers, and its heads."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from biascore.errors import ModelError
+from biascore.models.encoder import LINEAR_MAPS, Encoder, Packing
+
+WEIGHTS_FILE = "adapter_model.safetensors"
+_SCALE = 2
+
+
+class Logits(NamedTuple):
+    sentences: Tensor  # (B,) log odds of bias
+    tokens: Tensor | None = None  # (T,) log odds that a token is loaded
+
+
+@dataclass(frozen=True)
+class AdapterShape:
+    layers: int
+    rank: int
+    marks_words: bool  # False is the paper's head: a softmax on the first token
+
+
+class Adapter(nn.Module):
+    def __init__(self, encoder: Encoder, shape: AdapterShape) -> None:
+        super().__init__()
+        self.encoder, self.shape = encoder, shape
+        self.frozen = range(max(0, encoder.depth - shape.layers))
+        self.adapted = range(len(self.frozen), encoder.depth)
+        self._maps = [f"encoder.layer.{i}.{part}" for i in self.adapted for part in LINEAR_MAPS]
+        self.down, self.up = nn.ParameterList(), nn.ParameterList()
+        for name in self._maps:
+            outputs, inputs = encoder.weights[f"{name}.weight"].shape
+            self.down.append(nn.Linear(inputs, shape.rank).weight)
+            self.up.append(torch.zeros(outputs, shape.rank))
+        width = encoder.width
+        self.classifier = nn.ModuleDict(
+            {"out_proj": nn.Linear(2 * width, 2), "words": nn.Linear(width, 1)}
+            if shape.marks_words
+            else {"out_proj": nn.Linear(width, 2), "dense": nn.Linear(width, width)}
+        )
+        self.to(encoder.device)
+
+    def forward(
+        self,
+        hidden: Tensor,
+        packing: Packing,
+        on_attention: Callable[[Tensor], None] | None = None,
+    ) -> Logits:
+        """From the output of the frozen layers, (T, D)."""
+        pairs = zip(self._maps, self.down, self.up, strict=True)
+        lora = {name: (down, up * _SCALE) for name, down, up in pairs}
+        first_only = not self.shape.marks_words and on_attention is None
+        hidden = self.encoder.run(
+            hidden, packing, self.adapted, lora=lora, first_only=first_only,
+            on_attention=on_attention,
+        )  # fmt: skip
+        firsts = hidden if first_only else hidden[packing.firsts]
+        if self.shape.marks_words:
+            pooled = torch.cat([firsts, packing.mean(hidden)], dim=1)
+            tokens = self.classifier["words"](hidden)[:, 0]
+        else:
+            pooled, tokens = self.classifier["dense"](firsts).tanh(), None
+        classes = self.classifier["out_proj"](pooled)
+        return Logits(classes[:, 1] - classes[:, 0], tokens)
+
+    def save(self, folder: Path, *, base: str, revision: str | None) -> None:
+        """In PEFT's format, so that other tools can open the adapter too."""
+        save_file({n: p.detach().cpu() for n, p in self._by_peft_name()}, folder / WEIGHTS_FILE)
+        config = {
+            "peft_type": "LORA",
+            "task_type": None if self.shape.marks_words else "SEQ_CLS",
+            "base_model_name_or_path": base,
+            "revision": revision,
+            "r": self.shape.rank,
+            "lora_alpha": self.shape.rank * _SCALE,
+            "target_modules": LINEAR_MAPS,
+            "layers_to_transform": list(self.adapted),
+        }
+        (folder / "adapter_config.json").write_text(json.dumps(config, indent=2) + "\n")
+
+    @torch.no_grad()
+    def restore(self, folder: Path) -> None:
+        try:
+            stored = load_file(folder / WEIGHTS_FILE)
+            for name, parameter in self._by_peft_name():
+                parameter.copy_(stored[name].view_as(parameter))
+        except (OSError, SafetensorError, KeyError, RuntimeError) as error:
+            raise ModelError(
+                f"{folder / WEIGHTS_FILE} is damaged or belongs to another recipe ({error}). "
+                "Restore it, or train it again."
+            ) from error
+
+    def _by_peft_name(self) -> list[tuple[str, Tensor]]:
+        named = [(f"classifier.{n}", p) for n, p in self.classifier.named_parameters()]
+        for name, down, up in zip(self._maps, self.down, self.up, strict=True):
+            named += [
+                (f"roberta.{name}.lora_A.weight", down),
+                (f"roberta.{name}.lora_B.weight", up),
+            ]
+        return [(f"base_model.model.{name}", parameter) for name, parameter in named]

@@ -1,0 +1,147 @@
+"""A model trained by biascore: an adapter, and perhaps a type head, on the shared base."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor
+
+from biascore.errors import ModelError
+from biascore.models import type_head
+from biascore.models.adapter import Adapter, AdapterShape
+from biascore.models.devices import pick_device
+from biascore.models.encoder import Packing, shared_encoder
+from biascore.models.manifest import MANIFEST, read_manifest
+from biascore.models.reading import Reading, clear_types, clearest
+from biascore.models.tokens import Tokens, map_windows
+from biascore.models.type_head import TypeHead
+from biascore.report import BiasType
+from biascore.text.spans import Span
+
+
+class BundledModel:
+    warnings: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        name: str,
+        adapter: Adapter,
+        *,
+        types: TypeHead | None = None,
+        threshold: float = 0.5,
+        word_threshold: float | None = None,
+        plain_quotes: bool = False,
+    ) -> None:
+        self.name, self.threshold, self.word_threshold = name, threshold, word_threshold
+        self.marks_words = word_threshold is not None
+        self.adapter = adapter.requires_grad_(False).eval()
+        self.encoder, self.device = adapter.encoder, adapter.encoder.device
+        self.frozen_layers, self.pad_id = len(adapter.frozen), self.encoder.pad_id
+        self.tokenizer = self.encoder.tokenizer(plain_quotes=plain_quotes)
+        self._types = types.to(self.device).eval() if types else None
+
+    @classmethod
+    def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "BundledModel":
+        folder = Path(source)
+        manifest = read_manifest(folder)
+        try:
+            recipe = manifest["recipe"]
+            base, revision = recipe["base"], manifest["revision"]
+            shape = AdapterShape(recipe["layers"], recipe["rank"], recipe["word_loss"] > 0)
+            settings = {key: manifest[key] for key in ("threshold", "word_threshold")}
+            settings["plain_quotes"] = recipe["plain_quotes"]
+            labels = manifest["types"]["labels"] if "types" in manifest else None
+        except (KeyError, TypeError) as error:
+            raise ModelError(f"{folder / MANIFEST} is damaged (at {error}). Restore it.") from error
+        adapter = Adapter(shared_encoder(base, revision, pick_device(device)), shape)
+        adapter.restore(folder)
+        types = _load_types(folder, adapter.encoder.width, labels) if labels else None
+        return cls(name, adapter, types=types, **settings)
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        return [_merge(windows) for windows in map_windows(self._read, self.tokenizer, texts)]
+
+    def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]:
+        @torch.no_grad()
+        def run(batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
+            return self._lower_pass(batch)[2]
+
+        return [clearest(windows) for windows in map_windows(run, self.tokenizer, texts)]
+
+    @torch.no_grad()
+    def token_scores(self, batch: list[Tokens]) -> list[list[float]]:
+        """How loaded each token is, before the word cut."""
+        hidden, packing, _ = self._lower_pass(batch)
+        return _split(self.adapter(hidden, packing).tokens, packing)
+
+    @torch.no_grad()
+    def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
+        """The probability, and the weights as (layers, heads, from, to)."""
+        layers: list[Tensor] = []
+        hidden, packing = self.encoder.embed([tokens])
+        hidden = self.encoder.run(hidden, packing, self.adapter.frozen, on_attention=layers.append)
+        logits = self.adapter(hidden, packing, layers.append)
+        return logits.sentences.sigmoid().item(), torch.cat(layers).cpu()
+
+    def embeddings(self, ids: Tensor) -> Tensor:
+        return self.encoder.look_up(ids)
+
+    def log_odds(self, embeddings: Tensor) -> Tensor:
+        """From word embeddings (B, L, D), differentiably."""
+        packing = Packing([embeddings.shape[1]] * len(embeddings), self.device)
+        hidden = self.encoder.place(embeddings.flatten(0, 1), packing)
+        hidden = self.encoder.run(hidden, packing, self.adapter.frozen)
+        return self.adapter(hidden, packing).sentences
+
+    def _lower_pass(
+        self, batch: list[Tokens]
+    ) -> tuple[Tensor, Packing, list[tuple[BiasType, ...]]]:
+        hidden, packing = self.encoder.embed(batch)
+        hidden = self.encoder.run(hidden, packing, self.adapter.frozen)
+        if self._types is None:
+            return hidden, packing, [()] * len(batch)
+        shares = self._types(self.encoder.word_embeddings(batch), hidden, packing).softmax(1)
+        named = (dict(zip(self._types.labels, row, strict=True)) for row in shares.tolist())
+        return hidden, packing, [clear_types(row) for row in named]
+
+    @torch.no_grad()
+    def _read(self, batch: list[Tokens]) -> list[Reading]:
+        hidden, packing, types = self._lower_pass(batch)
+        logits = self.adapter(hidden, packing)
+        probabilities, scores = logits.sentences.sigmoid().tolist(), _split(logits.tokens, packing)
+        return [
+            Reading(probabilities[index], self._loaded(tokens, scores[index]), types[index])
+            for index, tokens in enumerate(batch)
+        ]
+
+    def _loaded(self, tokens: Tokens, scores: list[float]) -> tuple[tuple[Span, float], ...]:
+        if self.word_threshold is None:
+            return ()
+        scored = zip(tokens.spans, scores, strict=True)
+        return tuple(
+            (span, score) for span, score in scored if span and score >= self.word_threshold
+        )
+
+
+def _split(token_logits: Tensor | None, packing: Packing) -> list[list[float]]:
+    if token_logits is None:
+        return [[] for _ in packing.lengths]
+    return [part.tolist() for part in token_logits.sigmoid().split(packing.lengths)]
+
+
+def _merge(windows: list[Reading]) -> Reading:
+    """A sentence is as biased as its most biased window."""
+    strongest = max(windows, key=lambda window: window.probability)
+    loaded = tuple(token for window in windows for token in window.loaded)
+    return Reading(strongest.probability, loaded, clearest([window.types for window in windows]))
+
+
+def _load_types(folder: Path, width: int, labels: Sequence[str]) -> TypeHead:
+    head, file = TypeHead(width, labels), folder / type_head.WEIGHTS_FILE
+    try:
+        head.load_state_dict(load_file(file))
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise ModelError(f"{file} is damaged ({error}). Restore it, or train it again.") from error
+    return head

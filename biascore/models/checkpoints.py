@@ -1,0 +1,142 @@
+"""Sequence classifiers in the transformers format: the published models, or a user's own."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from biascore.errors import ModelError
+from biascore.models.devices import pick_device
+from biascore.models.hub import fetch_checkpoint
+from biascore.models.reading import Reading, clear_types, clearest, likeliest_first
+from biascore.models.tokens import TextTokenizer, Tokens, map_windows
+from biascore.report import BiasType
+
+_SAYS_UNBIASED = re.compile(r"(non|not|no|un)[-_ ]?bias|neutral|objective", re.IGNORECASE)
+_SAYS_BIASED = re.compile(r"bias|subjective", re.IGNORECASE)
+
+
+class _Checkpoint:
+    def __init__(self, name: str, network: Any, tokenizer: Any, multi_label: bool = False) -> None:
+        config = network.config
+        self.name, self.device = name, network.device
+        self.labels = [str(config.id2label[index]) for index in range(config.num_labels)]
+        self.pad_id: int = getattr(config, "pad_token_id", None) or tokenizer.pad_token_id or 0
+        limit = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 514) - 2)
+        self.tokenizer = TextTokenizer(tokenizer.backend_tokenizer, limit=limit)
+        self._network = network.requires_grad_(False).eval()
+        self._sigmoid = (
+            multi_label
+            or config.problem_type == "multi_label_classification"
+            or len(self.labels) == 1
+        )
+
+    @torch.no_grad()
+    def _logits(self, batch: list[Tokens]) -> Tensor:
+        rows = [torch.tensor(tokens.ids, device=self.device) for tokens in batch]
+        return self._network(
+            input_ids=pad_sequence(rows, batch_first=True, padding_value=self.pad_id),
+            attention_mask=pad_sequence([torch.ones_like(row) for row in rows], batch_first=True),
+        ).logits
+
+
+class CheckpointDetector(_Checkpoint):
+    threshold = 0.5
+    marks_words = False
+    frozen_layers = 0
+
+    def __init__(self, name: str, network: Any, tokenizer: Any) -> None:
+        super().__init__(name, network, tokenizer)
+        self._biased, self.warnings = _biased_label(name, self.labels)
+
+    @classmethod
+    def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "CheckpointDetector":
+        return cls(name, *_open(source, device))
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        def run(batch: list[Tokens]) -> list[float]:
+            return self._odds(self._logits(batch)).sigmoid().tolist()
+
+        return [Reading(max(windows)) for windows in map_windows(run, self.tokenizer, texts)]
+
+    @torch.no_grad()
+    def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
+        ids = torch.tensor([tokens.ids], device=self.device)
+        output = self._network(input_ids=ids, output_attentions=True)
+        return self._odds(output.logits).sigmoid().item(), torch.cat(output.attentions).cpu()
+
+    def embeddings(self, ids: Tensor) -> Tensor:
+        return self._network.get_input_embeddings()(ids)
+
+    def log_odds(self, embeddings: Tensor) -> Tensor:
+        return self._odds(self._network(inputs_embeds=embeddings).logits)
+
+    def _odds(self, logits: Tensor) -> Tensor:
+        if self._sigmoid:
+            return logits[:, self._biased]
+        others = [index for index in range(len(self.labels)) if index != self._biased]
+        return logits[:, self._biased] - logits[:, others].logsumexp(1)
+
+
+class CheckpointTypes(_Checkpoint):
+    @classmethod
+    def from_pretrained(
+        cls, name: str, source: str, device: str = "auto", multi_label: bool = False
+    ) -> "CheckpointTypes":
+        return cls(name, *_open(source, device), multi_label)
+
+    def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]:
+        return [clearest(windows) for windows in map_windows(self._types, self.tokenizer, texts)]
+
+    def _types(self, batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
+        logits = self._logits(batch)
+        rows = (logits.sigmoid() if self._sigmoid else logits.softmax(1)).tolist()
+        named = [dict(zip(self.labels, row, strict=True)) for row in rows]
+        if not self._sigmoid:
+            return [clear_types(row) for row in named]
+        return [likeliest_first(pair for pair in row.items() if pair[1] >= 0.5) for row in named]
+
+
+def _biased_label(name: str, labels: list[str]) -> tuple[int, tuple[str, ...]]:
+    """Which output means biased, with a warning if the names do not say."""
+    others = [i for i, label in enumerate(labels) if not _SAYS_UNBIASED.search(label)]
+    named = [index for index in others if _SAYS_BIASED.search(labels[index])]
+    if len(named) == 1:
+        return named[0], ()
+    if len(labels) > 2 or not others:
+        raise ModelError(
+            f"{name} has the labels {', '.join(labels)}, and no single one means biased. "
+            "Choose a detector, or name one label 'biased' in its config.json."
+        )
+    if len(others) == 1 or labels == ["LABEL_0", "LABEL_1"]:
+        return others[-1], ()
+    return 1, (f"{name} has the labels {' and '.join(labels)}; {labels[1]} is read as biased.",)
+
+
+def _open(source: str, device: str) -> tuple[Any, Any]:
+    target = pick_device(device)
+    folder = Path(source) if Path(source).is_dir() else fetch_checkpoint(source)
+    if not (folder / "config.json").is_file():
+        raise ModelError(f"{source} holds no model: it has no config.json. Check the folder.")
+    try:
+        # Only eager attention returns its weights.
+        network, loading = AutoModelForSequenceClassification.from_pretrained(
+            folder, attn_implementation="eager", dtype=torch.float32, output_loading_info=True,
+            trust_remote_code=False,
+        )  # fmt: skip
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    except Exception as error:  # transformers has no error type of its own for a bad folder.
+        raise ModelError(
+            f"{source} could not be opened ({str(error).splitlines()[0]}). "
+            "Check that it is a whole sequence classifier, with its tokenizer."
+        ) from error
+    if loading["missing_keys"]:
+        raise ModelError(f"{source} has no trained classification head. Choose a classifier.")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ModelError(f"{source} has no tokenizer files. Save the tokenizer beside the model.")
+    return network.to(target), tokenizer

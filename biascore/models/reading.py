@@ -1,0 +1,52 @@
+"""What a model says about one sentence, and what the analyzer asks of a model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from biascore.bias_types import NO_GROUP
+from biascore.report import BiasType
+from biascore.text.spans import Span
+
+CLEAR_FIRST_TYPE = 0.35
+CLEAR_FURTHER_TYPE = 0.25
+
+
+@dataclass(frozen=True)
+class Reading:
+    probability: float
+    loaded: tuple[tuple[Span, float], ...] = ()  # tokens at or above the model's word cut
+    types: tuple[BiasType, ...] = ()
+
+
+class Detector(Protocol):
+    name: str
+    threshold: float
+    marks_words: bool
+    warnings: tuple[str, ...]
+
+    def read(self, texts: Sequence[str]) -> list[Reading]: ...
+
+
+class TypeModel(Protocol):
+    name: str
+
+    def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]: ...
+
+
+def likeliest_first(types: Iterable[tuple[str, float]]) -> tuple[BiasType, ...]:
+    return tuple(BiasType(*pair) for pair in sorted(types, key=lambda pair: -pair[1]))
+
+
+def clear_types(shares: Mapping[str, float]) -> tuple[BiasType, ...]:
+    """The types worth showing from a softmax: none if "no group" leads, or nothing leads clearly."""
+    ranked = likeliest_first(shares.items())
+    if ranked[0].name.casefold() == NO_GROUP or ranked[0].probability < CLEAR_FIRST_TYPE:
+        return ()
+    groups = [kind for kind in ranked if kind.name.casefold() != NO_GROUP]
+    return tuple(kind for kind in groups if kind.probability >= CLEAR_FURTHER_TYPE)
+
+
+def clearest(windows: Sequence[tuple[BiasType, ...]]) -> tuple[BiasType, ...]:
+    """A long sentence takes its types from the window that is surest of one."""
+    return max(windows, key=lambda types: types[0].probability if types else 0.0)
