@@ -1,0 +1,81 @@
+"""Options that several commands share."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from biascore.experiments.recipes import RECIPES, Recipe
+
+if TYPE_CHECKING:
+    from biascore.experiments.learners import Workbench
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number above 0")
+    return int(value)
+
+
+def seed(value: str) -> int:
+    if not value.isdecimal() or int(value) >= 2**31:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number from 0 to {2**31 - 1}")
+    return int(value)
+
+
+def probability(value: str) -> float:
+    if not 0 <= float(value) <= 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not between 0 and 1")
+    return float(value)
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", default="auto", help="auto (the default), cuda, mps or cpu")
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    for option, job in (("--detector", "finds bias"), ("--types", "names its type")):
+        parser.add_argument(
+            option, default="biascore", metavar="MODEL", help=f"name, hub id or folder that {job}"
+        )
+    parser.add_argument("--threshold", type=probability, help="flag at this probability or above")
+    add_device(parser)
+
+
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        default="mediabiasgroup/BABE",
+        help="a labelled table, or a folder with train and test tables (default: BABE on the hub)",
+    )
+
+
+def add_workbench(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=seed, default=0)
+    parser.add_argument("--epochs", type=positive, help="instead of the recipe's")
+    parser.add_argument(
+        "--cache", type=Path, metavar="FOLDER", help="keep the frozen layers' output for next time"
+    )
+    add_device(parser)
+
+
+def add_training(parser: argparse.ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--base", help="a RoBERTa hub id or folder, instead of roberta-base")
+    parser.add_argument("--start-from", metavar="FOLDER", help="a first stage to go on from")
+    add_workbench(parser)
+
+
+def chosen_recipe(name: str, arguments: argparse.Namespace) -> Recipe:
+    given = {key: getattr(arguments, key) for key in ("seed", "epochs", "base", "start_from")}
+    return replace(RECIPES[name], **{k: v for k, v in given.items() if v is not None})
+
+
+def chosen_workbench(arguments: argparse.Namespace) -> "Workbench":
+    from biascore.experiments.learners import Workbench
+    from biascore.models.devices import pick_device
+
+    return Workbench(pick_device(arguments.device), arguments.cache)

@@ -1,0 +1,37 @@
+"""`biascore train`"""
+
+import argparse
+
+from biascore.commands import options
+from biascore.experiments.recipes import RECIPES
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "train",
+        help="train a detector",
+        description="Train a detector. If it is stopped, the same command goes on where it was.",
+    )
+    parser.add_argument("--recipe", choices=RECIPES, default="biascore")
+    options.add_training(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from biascore.experiments.datasets import load_dataset, load_pairs
+
+    recipe = options.chosen_recipe(arguments.recipe, arguments)
+    if recipe.wnc_pairs:
+        data = load_pairs(arguments.data, recipe.wnc_pairs, recipe.seed)
+    else:
+        data = load_dataset(arguments.data)
+
+    from biascore.experiments.train_detector import train_detector
+
+    result = train_detector(recipe, data, arguments.out, options.chosen_workbench(arguments))
+    scores = result.history[result.best_epoch - 1]
+    print(
+        f"Saved epoch {result.best_epoch} in {arguments.out}. On validation rows: "
+        f"macro F1 {scores['macro_f1']:.3f}, AUROC {scores['auroc']:.3f}."
+    )
+    return 0
