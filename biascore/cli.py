@@ -6,10 +6,20 @@ import sys
 from collections.abc import Sequence
 
 from biascore import __version__
-from biascore.commands import analyze, dashboard, train, train_types
+from biascore.commands import (
+    analyze,
+    attention,
+    card,
+    cross_validate,
+    dashboard,
+    evaluate,
+    results,
+    train,
+    train_types,
+)
 from biascore.errors import BiascoreError
 
-COMMANDS = (analyze, dashboard, train, train_types)
+COMMANDS = (analyze, dashboard, train, train_rewording, train_types)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,1 @@
+"""Why a sentence was flagged, and what to do about it."""

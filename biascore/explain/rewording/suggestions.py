@@ -1,0 +1,122 @@
+"""From a flagged sentence to the edits that lower its score."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from biascore.analyzer import Analyzer
+from biascore.errors import InputError
+from biascore.explain.rewording import guards
+from biascore.explain.rewording.tagging import Token, tag
+from biascore.models.reading import Detector
+from biascore.report import Report, Sentence
+from biascore.text.spans import Span, index_at
+
+if TYPE_CHECKING:
+    from biascore.explain.rewording.proposals import Proposer
+    from biascore.explain.rewording.ranker import RewordingModel
+
+PER_TARGET = 3
+PER_SENTENCE = 6
+LONGEST_SENTENCE = 800  # characters
+MOST_WORDS = 5  # the most loaded ones are tried
+RESCORED_CHARACTERS = 2400  # in all, which bounds the time
+LEAST_GAIN = 0.005  # in probability
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`report.text[:start] + inserted + report.text[end:]` is the revised text."""
+
+    target: str
+    replacement: str  # empty for a drop
+    start: int
+    end: int
+    inserted: str
+    sentence: str
+    probability: float
+
+
+def suggest(analyzer: Analyzer, report: Report, sentence: Sentence) -> list[Suggestion]:
+    """Minimal edits of the loaded words in the writer's voice, best first. Often there are none."""
+    text = sentence.text
+    if report.text[sentence.start : sentence.end] != text:
+        raise InputError("The sentence is not from this report. Analyse the text again.")
+    if not sentence.words or len(text) > LONGEST_SENTENCE:
+        return []
+    tokens = tag(text)
+    loaded = _loaded(report, sentence, tokens)
+    if not loaded:
+        return []
+    proposals = [
+        proposal
+        for proposal in _proposer(analyzer.detector).propose(text, tokens, loaded)
+        if not _is_quoted(report, sentence, proposal.edit.start, proposal.edit.end)
+    ]
+    # Every target gets its best edit scored before any gets its second.
+    seen: Counter[str] = Counter()
+    turns = []
+    for proposal in proposals:
+        turns.append(seen[proposal.target])
+        seen[proposal.target] += 1
+    order = sorted(range(len(proposals)), key=turns.__getitem__)
+    tried = [proposals[row] for row in sorted(order[: RESCORED_CHARACTERS // max(len(text), 200)])]
+    revised = [proposal.edit.apply(text) for proposal in tried]
+
+    suggestions: list[Suggestion] = []
+    for proposal, new, probability in zip(tried, revised, analyzer.score(revised), strict=True):
+        crowded = sum(s.target == proposal.target for s in suggestions) >= PER_TARGET
+        repeated = any(s.sentence == new for s in suggestions)
+        if probability <= sentence.probability - LEAST_GAIN and not crowded and not repeated:
+            edit = proposal.edit
+            place = (sentence.start + edit.start, sentence.start + edit.end, edit.inserted)
+            suggestions.append(
+                Suggestion(proposal.target, proposal.replacement, *place, new, probability)
+            )
+    return suggestions[:PER_SENTENCE]
+
+
+def _loaded(report: Report, sentence: Sentence, tokens: list[Token]) -> list[int]:
+    places = {sentence.start + token.start: index for index, token in enumerate(tokens)}
+    words = sorted(sentence.words, key=lambda word: -word.score)
+    found = (places[word.start] for word in words if word.start in places)
+    return [
+        index
+        for index in found
+        if guards.may_touch(tokens, index)
+        and not _is_quoted(report, sentence, tokens[index].start, tokens[index].end)
+    ][:MOST_WORDS]
+
+
+def _is_quoted(report: Report, sentence: Sentence, start: int, end: int) -> bool:
+    span = Span(sentence.start + start, sentence.start + end)
+    return index_at(report.quotations, span) is not None
+
+
+# Keyed by the detector, so that the base is freed along with it.
+_proposers: "WeakKeyDictionary[Detector, Proposer]" = WeakKeyDictionary()
+_loading = threading.Lock()
+
+
+@cache
+def _model() -> "RewordingModel":
+    from biascore.explain.rewording.ranker import read_model
+
+    return read_model()
+
+
+def _proposer(detector: Detector) -> "Proposer":
+    from biascore.explain.rewording.masked import MaskedWords
+    from biascore.explain.rewording.proposals import Proposer
+    from biascore.models.devices import pick_device
+    from biascore.models.encoder import shared_encoder
+
+    with _loading:
+        if detector not in _proposers:
+            model, device = _model(), getattr(detector, "device", None) or pick_device("auto")
+            masked = MaskedWords(shared_encoder(model.base, model.revision, device))
+            _proposers[detector] = Proposer(model, masked)
+        return _proposers[detector]
