@@ -15,6 +15,7 @@ from biascore.commands import (
     evaluate,
     results,
     train,
+    train_rewording,
     train_types,
 )
 from biascore.errors import BiascoreError
