@@ -6,13 +6,14 @@ from dataclasses import replace
 from biascore.errors import InputError
 from biascore.models.reading import Detector, Reading, TypeModel
 from biascore.report import Report, Sentence, Word
+from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.text.language import looks_english
 from biascore.text.lexemes import find_words
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span, index_at
+from biascore.text.words import trim
 
-MAX_CHARACTERS = 200_000
 NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
 _PROGRESS_STEP = 48
 
@@ -28,7 +29,7 @@ def check_text(text: str) -> None:
             f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,} at once. "
             "Analyse it in parts."
         )
-    if not text.replace("\ufeff", "").replace("\u200b", "").strip():
+    if not trim(text, 0, len(text)):
         raise InputError("There is no text to analyse. Give an article, or at least a sentence.")
 
 

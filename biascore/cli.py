@@ -10,6 +10,7 @@ from biascore.commands import (
     analyze,
     attention,
     card,
+    corpus,
     cross_validate,
     dashboard,
     evaluate,
@@ -20,7 +21,19 @@ from biascore.commands import (
 )
 from biascore.errors import BiascoreError
 
-COMMANDS = (analyze, dashboard, train, train_rewording, train_types)
+COMMANDS = (
+    analyze,
+    dashboard,
+    corpus,
+    attention,
+    train,
+    train_types,
+    train_rewording,
+    card,
+    cross_validate,
+    evaluate,
+    results,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

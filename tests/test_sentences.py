@@ -3,11 +3,11 @@ import textwrap
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shared_data import SHARED, needs_shared
 
 from biascore.text.sentences import split_sentences
 from biascore.text.words import INVISIBLE
 from scripts.measure_splitting import LAYOUTS, boundaries, measure, read_articles
+from shared_data import SHARED, needs_shared
 
 # A bar marks each boundary, and is taken out before splitting.
 CASES = {

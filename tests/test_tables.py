@@ -11,11 +11,11 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shared_data import SHARED, needs_shared
 
 from biascore.errors import InputError
 from biascore.text import table_formats
 from biascore.text.tables import as_text_cell, open_table, to_csv
+from shared_data import SHARED, needs_shared
 
 CLEAN = [
     {"text": "Zoë’s café, at last, reopened.", "label": "0"},

@@ -1,6 +1,7 @@
 """`biascore dashboard`"""
 
 import argparse
+import os
 
 from biascore.commands import options
 from biascore.paths import APP
@@ -11,12 +12,15 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument("--port", type=options.positive, help="default: 8501, or the next free one")
     parser.add_argument("--address", help="default: localhost, which only this computer can reach")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--corpus", metavar="FOLDER", help="show this output of `biascore corpus`")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from biascore.ui.server import serve
 
+    if arguments.corpus:
+        os.environ["BIASCORE_CORPUS"] = arguments.corpus
     settings = {
         "server.port": arguments.port,
         "server.address": arguments.address,

@@ -39,9 +39,15 @@ _DA_FULL = replace(_FULL, name="da-roberta-full", learning_rate=1e-5, start_from
 
 def _first_stage(recipe: Recipe, name: str, pairs: int) -> Recipe:
     return replace(
-        recipe, name=name, epochs=1, batch_size=32, wnc_pairs=pairs, validation_share=0.03,
-        calibrate=False, start_from=None,
-    )  # fmt: skip
+        recipe,
+        name=name,
+        epochs=1,
+        batch_size=32,
+        wnc_pairs=pairs,
+        validation_share=0.03,
+        calibrate=False,
+        start_from=None,
+    )
 
 
 RECIPES = {

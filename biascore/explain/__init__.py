@@ -1,1 +1,1 @@
-"""Why a sentence was flagged, and what to do about it."""
+"""Why a model said what it said, and what to write instead."""

@@ -61,9 +61,13 @@ class Adapter(nn.Module):
         lora = {name: (down, up * _SCALE) for name, down, up in pairs}
         first_only = not self.shape.marks_words and on_attention is None
         hidden = self.encoder.run(
-            hidden, packing, self.adapted, lora=lora, first_only=first_only,
+            hidden,
+            packing,
+            self.adapted,
+            lora=lora,
+            first_only=first_only,
             on_attention=on_attention,
-        )  # fmt: skip
+        )
         firsts = hidden if first_only else hidden[packing.firsts]
         if self.shape.marks_words:
             pooled = torch.cat([firsts, packing.mean(hidden)], dim=1)

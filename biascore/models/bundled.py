@@ -71,12 +71,6 @@ class BundledModel:
         return [clearest(windows) for windows in map_windows(run, self.tokenizer, texts)]
 
     @torch.no_grad()
-    def token_scores(self, batch: list[Tokens]) -> list[list[float]]:
-        """How loaded each token is, before the word cut."""
-        hidden, packing, _ = self._lower_pass(batch)
-        return _split(self.adapter(hidden, packing).tokens, packing)
-
-    @torch.no_grad()
     def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
         """The probability, and the weights as (layers, heads, from, to)."""
         layers: list[Tensor] = []

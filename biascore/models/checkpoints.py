@@ -126,9 +126,12 @@ def _open(source: str, device: str) -> tuple[Any, Any]:
     try:
         # Only eager attention returns its weights.
         network, loading = AutoModelForSequenceClassification.from_pretrained(
-            folder, attn_implementation="eager", dtype=torch.float32, output_loading_info=True,
+            folder,
+            attn_implementation="eager",
+            dtype=torch.float32,
+            output_loading_info=True,
             trust_remote_code=False,
-        )  # fmt: skip
+        )
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     except Exception as error:  # transformers has no error type of its own for a bad folder.
         raise ModelError(

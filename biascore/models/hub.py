@@ -40,7 +40,7 @@ def fetch(
     class Bar(tqdm):
         def update(self, n: float | None = 1) -> Any:
             drawn = super().update(n)
-            if drawn and listener and self.total:
+            if listener and self.total and (drawn or self.n == self.total):
                 listener(repository, self.n, self.total)
             return drawn
 

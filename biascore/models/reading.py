@@ -39,7 +39,7 @@ def likeliest_first(types: Iterable[tuple[str, float]]) -> tuple[BiasType, ...]:
 
 
 def clear_types(shares: Mapping[str, float]) -> tuple[BiasType, ...]:
-    """The types worth showing from a softmax: none if "no group" leads, or nothing leads clearly."""
+    """The types worth showing from a softmax: none if "no group" leads, or nothing does."""
     ranked = likeliest_first(shares.items())
     if ranked[0].name.casefold() == NO_GROUP or ranked[0].probability < CLEAR_FIRST_TYPE:
         return ()

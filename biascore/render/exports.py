@@ -90,7 +90,7 @@ def sentence_table(review: Review) -> pd.DataFrame:
 
 
 def decision_table(review: Review) -> pd.DataFrame:
-    """The editor's own labels, also on wording that they went on to change. None is the model's."""
+    """Only the editor's own labels, also on wording that they went on to change."""
     earlier = [decision for edit in review.edits for decision in edit.displaced]
     latest = {decision.text: decision for decision in (*earlier, *review.decisions)}
     return pd.DataFrame(
@@ -112,10 +112,14 @@ EXPORTS = {
     "txt": Export("Revised text", "revised.txt", "text/plain", to_text),
     "docx": Export("Word file with comments", "review.docx", _WORD, to_docx),
     "html": Export("Report to read or print (HTML)", "report.html", "text/html", to_html),
-    "csv": Export("Sentences (CSV)", "sentences.csv", "text/csv", lambda r: to_csv(sentence_table(r))),
+    "csv": Export(
+        "Sentences (CSV)", "sentences.csv", "text/csv", lambda r: to_csv(sentence_table(r))
+    ),
     "json": Export("Review to reopen later (JSON)", "review.json", "application/json", to_json),
     "labels": Export(
-        "Your decisions, for training (CSV)", "decisions.csv", "text/csv",
+        "Your decisions, for training (CSV)",
+        "decisions.csv",
+        "text/csv",
         lambda review: to_csv(decision_table(review)),
     ),
-}  # fmt: skip
+}

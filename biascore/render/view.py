@@ -125,7 +125,8 @@ def _summary(review: Review) -> tuple[str, str]:
             f"The model can miss things, and does not check facts or balance.{aside}"
         )
     return f"{tally.open:,} of {count(total, 'sentence')} may be biased", (
-        f"{tally.open_writer:,} in the writer's own words, {tally.open_quoted:,} in quotations.{aside}"
+        f"{tally.open_writer:,} in the writer's own words, "
+        f"{tally.open_quoted:,} in quotations.{aside}"
     )
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 from biascore import house_style
-from biascore.analyzer import MAX_CHARACTERS
 from biascore.errors import InputError
 from biascore.models import registry
 from biascore.paths import ASSETS
 from biascore.render.view import view_of
 from biascore.review import Review
 from biascore.text import documents
+from biascore.text.formats.limits import MAX_CHARACTERS, MAX_FILE_BYTES, MEGABYTE
 from biascore.ui.desk import show_desk
 from biascore.ui.page import literal, plain_errors
 from biascore.ui.requests import carry_out
@@ -102,6 +102,7 @@ def _draft_box(work: Workspace, *, height: int) -> None:
         "Or open a file: text, Markdown, Word, PDF, a saved web page, or a review saved as JSON",
         [*documents.SUFFIXES, ".json"],
         key="upload",
+        max_upload_size=MAX_FILE_BYTES // MEGABYTE,
         on_change=open_upload,
     )
     if work.review is None:
@@ -123,7 +124,7 @@ def _toolbar(work: Workspace, review: Review) -> None:
             key="sensitivity",
             required=True,
             on_change=set_threshold,
-            help="Lower shows only the strongest flags. Higher misses less, with more false alarms.",
+            help="Lower shows only strong flags. Higher misses less, with more false alarms.",
         )
         st.space("stretch")
         if (previous := work.previous) and not work.has_new_text:
@@ -180,9 +181,13 @@ def _house_style(work: Workspace) -> None:
         args=(lambda: house_style.parse_terms(st.session_state.terms),),
     )
     st.file_uploader(
-        "Or add them from a file", house_style.SUFFIXES, key="terms_file", on_change=allow,
+        "Or add them from a file",
+        house_style.SUFFIXES,
+        key="terms_file",
+        on_change=allow,
         args=(from_file,),
-    )  # fmt: skip
+        max_upload_size=1,
+    )
     st.caption("A flag that rests only on these terms is silenced.")
 
 

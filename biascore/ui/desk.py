@@ -11,7 +11,7 @@ from biascore.errors import BiascoreError
 from biascore.render.view import CAUTION, legend, percent, view_of
 from biascore.review import Review
 from biascore.text.lexemes import find_words
-from biascore.ui.page import PAGES, STATIC
+from biascore.ui.page import STATIC, open_in_attention
 from biascore.ui.requests import analyzer_of, sentence_at
 from biascore.ui.workspace import Workspace
 
@@ -44,8 +44,7 @@ def show_desk(work: Workspace, review: Review) -> None:
         on_attention_change=lambda: None,
     )
     if result.attention:
-        st.session_state.sent_sentence = result.attention
-        st.switch_page(PAGES["Attention"])
+        open_in_attention(result.attention)
 
 
 def _offers(work: Workspace, review: Review, selected: Any) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 """What every page does first. A deep link runs a page without `app.py`, so each calls this."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -45,3 +45,17 @@ def plain_errors() -> Iterator[None]:
         yield
     except BiascoreError as error:
         st.error(literal(str(error)), icon=":material/error:")
+
+
+def open_in_attention(sentence: str) -> None:
+    st.session_state.sent_sentence = sentence
+    st.switch_page(PAGES["Attention"])
+
+
+def show_tabs(views: Mapping[str, Callable[[], object]], *, key: str) -> None:
+    """Only the open tab does its work."""
+    tabs = st.tabs(list(views), key=key, on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab, plain_errors():
+                view()

@@ -1,0 +1,68 @@
+"""`biascore corpus`"""
+
+import argparse
+import sys
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from biascore.commands import options
+
+_LISTED = 10
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "corpus",
+        help="score a whole collection of articles",
+        description="If it is stopped, the same command goes on where it was.",
+    )
+    parser.add_argument(
+        "input",
+        type=Path,
+        metavar="INPUT",
+        help="a folder of documents, or a CSV, TSV, XLSX, JSON Lines or Parquet table",
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--text-column", metavar="NAME", help="the column that holds the articles")
+    parser.add_argument("--format", choices=("csv", "parquet"), default="csv")
+    parser.add_argument(
+        "--ray", nargs="?", const="local", metavar="ADDRESS", help="run on Ray: local, or a cluster"
+    )
+    parser.add_argument(
+        "--workers", type=options.positive, default=2, help="with --ray (default: 2)"
+    )
+    options.add_models(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from biascore.corpus.job import Models, score_collection, score_here
+    from biascore.corpus.on_ray import score_on_ray
+    from biascore.corpus.sources import open_source
+    from biascore.text.tables import open_table
+
+    out, suffix = arguments.out, arguments.format
+    source = open_source(arguments.input, text_column=arguments.text_column, skip=out)
+    for note in source.notes:
+        print(f"biascore: {note}", file=sys.stderr)
+    engine = partial(score_here, device=arguments.device)
+    if arguments.ray:
+        engine = partial(
+            score_on_ray, address=arguments.ray, workers=arguments.workers, device=arguments.device
+        )
+    models = Models(arguments.detector, arguments.types, arguments.threshold)
+    rows = score_collection(source, out, models=models, file_format=suffix, engine=engine)["rows"]
+    print(
+        f"{arguments.detector} scored {rows['articles'] - rows['problems']:,} of "
+        f"{rows['articles']:,} articles, from the column {source.text_column!r}: "
+        f"{rows['sentences']:,} sentences. See articles.{suffix} and sentences.{suffix} in {out}."
+    )
+    if rows["problems"]:
+        print(
+            f"{rows['problems']:,} could not be scored; all are in problems.{suffix}.",
+            file=sys.stderr,
+        )
+        for row in islice(open_table(out / f"problems.{suffix}").rows(), _LISTED):
+            print(f"  {row.cells['where']}: {row.cells['problem']}", file=sys.stderr)
+    return 0

@@ -1,0 +1,43 @@
+"""`biascore evaluate`"""
+
+import argparse
+from pathlib import Path
+
+from biascore.commands import options
+from biascore.commands.results import print_run
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "evaluate",
+        help="score fixed models on labelled rows",
+        description="Scores the test rows of a data set with a split, and otherwise every row.",
+    )
+    parser.add_argument(
+        "--models",
+        nargs="+",
+        default=["biascore"],
+        metavar="MODEL",
+        help="names, hub ids or folders",
+    )
+    options.add_data(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument(
+        "--paper-protocol",
+        action="store_true",
+        help="as the authors' notebook does: five folds of all rows, training rows included",
+    )
+    options.add_device(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from biascore.experiments.datasets import load_dataset
+
+    data = load_dataset(arguments.data)
+
+    from biascore.experiments.evaluate import evaluate
+
+    chosen = {"paper_protocol": arguments.paper_protocol, "device": arguments.device}
+    print_run(evaluate(arguments.models, data, arguments.out, **chosen))
+    return 0

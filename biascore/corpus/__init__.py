@@ -1,0 +1,1 @@
+"""Scoring a collection of articles, and summing up the result."""

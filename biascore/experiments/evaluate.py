@@ -1,0 +1,82 @@
+"""Scoring fixed models on labelled rows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold
+from tqdm import tqdm
+
+from biascore.errors import InputError
+from biascore.experiments.datasets import Dataset, Example, wording_id
+from biascore.experiments.provenance import provenance
+from biascore.experiments.runs import PREDICTIONS, Run, prediction_rows, read_run, write_run
+from biascore.models.devices import pick_device
+from biascore.models.manifest import is_ours, read_manifest, read_seen
+from biascore.models.reading import Detector
+from biascore.models.registry import detector_folder, load_detector
+
+_STEP = 256
+_NOTEBOOK_FOLDS, _NOTEBOOK_SEED = 5, 42
+
+
+def evaluate(
+    names: Sequence[str],
+    data: Dataset,
+    folder: Path,
+    *,
+    paper_protocol: bool = False,
+    device: str = "auto",
+) -> Run:
+    """On the test rows, if the data has a split. The paper's protocol takes folds of all rows."""
+    if (folder / PREDICTIONS).exists():
+        raise InputError(f"{folder} already holds a run. Choose another folder, or delete it.")
+    rows = data.rows if paper_protocol else data.test or data.rows
+    folds = _notebook_folds(len(rows)) if paper_protocol else np.ones(len(rows), int)
+    detectors = {name: load_detector(name, device=device) for name in names}
+    parts, recipes, warnings = [], {}, []
+    for name, detector in detectors.items():
+        home = detector_folder(name)
+        recipes[name] = read_manifest(home)["recipe"] if is_ours(home) else {"source": str(home)}
+        roles = read_seen(home)
+        seen = [roles.get(wording_id(r.text), "unseen") if roles else "unknown" for r in rows]
+        if shaped := sum(role in ("training", "validation") for role in seen):
+            warnings.append(
+                f"{name} was trained or tuned on {shaped:,} of these {len(rows):,} rows, "
+                "so its score is not a held-out score."
+            )
+        warnings += detector.warnings
+        scored = prediction_rows(name, 1, folds, rows, _score(detector, rows), detector.threshold)
+        parts.append(scored.assign(seen=seen))
+    settings = {
+        "protocol": "paper" if paper_protocol else "fixed models",
+        "folds": int(folds.max()),
+        "repeats": 1,
+        "seed": _NOTEBOOK_SEED if paper_protocol else None,
+        "data": {"name": data.name, "rows": len(rows), "fingerprint": data.fingerprint},
+        "models": recipes,
+        "warnings": warnings,
+    }
+    write_run(folder, settings | provenance(pick_device(device)), pd.concat(parts))
+    return read_run(folder)
+
+
+def _notebook_folds(count: int) -> np.ndarray:
+    if count < _NOTEBOOK_FOLDS:
+        raise InputError(f"The paper's protocol needs at least {_NOTEBOOK_FOLDS} rows. Add more.")
+    folds = np.zeros(count, int)
+    splitter = KFold(_NOTEBOOK_FOLDS, shuffle=True, random_state=_NOTEBOOK_SEED)
+    for number, (_, held) in enumerate(splitter.split(folds), 1):
+        folds[held] = number
+    return folds
+
+
+def _score(detector: Detector, rows: Sequence[Example]) -> list[float]:
+    probabilities: list[float] = []
+    with tqdm(total=len(rows), desc=detector.name, unit="sentence") as bar:
+        for start in range(0, len(rows), _STEP):
+            readings = detector.read([row.text for row in rows[start : start + _STEP]])
+            probabilities += [reading.probability for reading in readings]
+            bar.update(len(readings))
+    return probabilities

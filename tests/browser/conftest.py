@@ -1,0 +1,95 @@
+"""A real server with the shipped settings, and Chromium with no outside network."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlparse
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from mock_hub import mock_hub
+
+WAIT_MILLISECONDS = 90_000
+
+
+@contextmanager
+def running_server(folder, **environment):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "biascore", "dashboard", "--no-browser", "--port", str(port)]
+    log = folder / "server.log"
+    environment = {**os.environ, "HF_HUB_OFFLINE": "0", **environment}
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            command, cwd=folder, stdout=output, stderr=output, env=environment
+        )
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
+                    break
+            time.sleep(0.1)
+        yield f"http://localhost:{port}"
+    finally:
+        server.kill()
+        server.wait()
+    assert "Traceback" not in log.read_text()
+    assert "Spineless" not in log.read_text()  # No draft reaches the log.
+
+
+@pytest.fixture(scope="session")
+def hub(analyzer):
+    """Refuses every model: the server finds its base in the cache that `analyzer` filled."""
+    with mock_hub({}) as hub:
+        yield hub
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, hub):
+    with running_server(tmp_path_factory.mktemp("server"), HF_ENDPOINT=hub.url) as url:
+        yield url
+
+
+@pytest.fixture
+def start_server(tmp_path, hub):
+    return lambda **environment: running_server(tmp_path, HF_ENDPOINT=hub.url, **environment)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if not chromium:
+        pytest.skip("Chromium is not on PATH")
+    expect.set_options(timeout=WAIT_MILLISECONDS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def context(browser):
+    outside, errors = [], []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context.set_default_timeout(WAIT_MILLISECONDS)
+    context.route(
+        lambda url: url.startswith("http") and urlparse(url).hostname != "localhost", refuse
+    )
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context
+    context.close()
+    assert (outside, errors) == ([], [])
+
+
+@pytest.fixture
+def page(context):
+    return context.new_page()

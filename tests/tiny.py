@@ -1,0 +1,104 @@
+"""Small models and data, for testing logic quickly."""
+
+import re
+from itertools import product
+
+import pandas as pd
+import torch
+import transformers as hf
+from tokenizers import ByteLevelBPETokenizer
+
+from biascore import Analyzer
+from biascore.models.reading import Reading
+from biascore.report import BiasType
+from biascore.text.spans import Span
+
+LOADED = ("reckless", "absurd", "shameful")
+_SIZES = {"hidden_size": 32, "num_attention_heads": 4, "intermediate_size": 64}
+
+
+def labelled_rows():
+    people = ("mayor", "board", "union", "senator", "agency")
+    parts = product(people, (*LOADED, "new", "annual", "second"), ("plan", "budget", "report"))
+    return pd.DataFrame(
+        {
+            "text": f"The {who} gave its {kind} {thing}.",
+            "label": int(kind in LOADED),
+            "biased_words": str([kind] * (kind in LOADED)),
+            "article": f"{who} {thing}",
+            "outlet": who,
+        }
+        for who, kind, thing in parts
+    )
+
+
+def _save_roberta(folder, architecture, **settings):
+    bpe = ByteLevelBPETokenizer()
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    bpe.train_from_iterator(
+        labelled_rows()["text"], 400, special_tokens=special, show_progress=False
+    )
+    folder.mkdir(exist_ok=True)
+    bpe.save_model(str(folder))
+    tokenizer = hf.RobertaTokenizer.from_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    config = hf.RobertaConfig(
+        vocab_size=len(tokenizer),
+        num_hidden_layers=7,
+        max_position_embeddings=130,
+        type_vocab_size=1,
+        initializer_range=0.2,
+        **_SIZES,
+        **settings,
+    )
+    architecture(config).save_pretrained(folder)
+    return folder
+
+
+def save_base(folder):
+    return _save_roberta(folder, hf.RobertaForMaskedLM)
+
+
+def save_roberta_classifier(folder, **settings):
+    return _save_roberta(folder, hf.RobertaForSequenceClassification, **settings)
+
+
+def save_bert_classifier(folder, *, biases=None, **settings):
+    """With `biases`, its logits are those whatever the text."""
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", ".", *letters]
+    pieces += [f"##{letter}" for letter in letters]
+    hf.BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = hf.BertConfig(vocab_size=len(pieces), num_hidden_layers=2, **_SIZES, **settings)
+    model = hf.BertForSequenceClassification(config)
+    if biases:
+        model.classifier.weight.data.zero_()
+        model.classifier.bias.data = torch.tensor(biases)
+    model.save_pretrained(folder)
+    return folder
+
+
+class Scripted:
+    """A stand-in whose answers a test can predict, and which remembers what it was asked."""
+
+    name, threshold, marks_words, warnings = "scripted", 0.5, True, ()
+
+    def __init__(self):
+        self.asked = []
+
+    def read(self, texts):
+        self.asked += texts
+        return [self._reading(text) for text in texts]
+
+    def _reading(self, text):
+        found = re.finditer("|".join([*LOADED, "odd"]), text, re.IGNORECASE)
+        loaded = tuple((Span(*match.span()), 0.8) for match in found)
+        probability = 0.4 if "odd" in text else 0.9 if loaded else 0.1
+        return Reading(probability, loaded, (BiasType("political", 0.7),) * ("party" in text))
+
+
+def scripted_analyzer():
+    model = Scripted()
+    return Analyzer(model, model)
