@@ -55,7 +55,10 @@ def test_offsets_json_and_layout_all_give_back_the_text(text):
         ("The reckless board said “we have read every one of the letters sent in.”", ["writer"]),
         ("The reckless board called it “absurd.”", ["writer"]),
         ("Since the '90s the absurd agency has called it 'normal.'", ["writer"]),
-        ("She said: ‘We met. It was a shameful day.’ He left.", ["quoted", "quoted", "writer"]),
+        (
+            "She said: ‘We met twice. It was a shameful day.’ He left.",
+            ["quoted", "quoted", "writer"],
+        ),
         ("“We met.\n\n“It was absurd,” she said.", ["quoted", "quoted"]),
     ],
 )

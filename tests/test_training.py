@@ -45,7 +45,10 @@ def kill_at(monkeypatch, step):
 def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, labelled, cli):
     recipe = replace(RECIPES["biascore"], base=str(tiny_base), epochs=12, learning_rate=0.01)
     train_detector(
-        replace(recipe, patience=12), load_dataset(str(labelled)), tmp_path / "model", bench()
+        replace(recipe, patience=12, stop_on="word_f1"),
+        load_dataset(str(labelled)),
+        tmp_path / "model",
+        bench(),
     )
     typed = tiny.labelled_rows().assign(types=lambda rows: rows["label"].map({0: "none", 1: "age"}))
     typed.to_csv(tmp_path / "types.csv", index=False)

@@ -17,7 +17,7 @@ class Recipe:
     rank: int = 8
     warm_up: float = 0.08
     patience: int = 2  # epochs without a better validation score before stopping
-    stop_on: str = "macro_f1"  # or "auroc"
+    stop_on: str = "macro_f1"  # or "auroc", or "word_f1"
     word_loss: float = 0.0  # weight of the per-token loss; 0 means no word head
     plain_quotes: bool = False  # read curly quotation marks as straight ones
     calibrate: bool = True

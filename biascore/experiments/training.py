@@ -64,11 +64,14 @@ def fit(
                     )
                 state.descend(loss)
                 bar.update()
-            odds, _ = _predict(learner, held_out)
-            state.close_epoch(
-                macro_f1=float(f1_score(labels, odds >= 0, average="macro")),
-                auroc=float(roc_auc_score(labels, odds)),
-            )
+            odds, token_scores = _predict(learner, held_out)
+            scores = {
+                "macro_f1": float(f1_score(labels, odds >= 0, average="macro")),
+                "auroc": float(roc_auc_score(labels, odds)),
+            }
+            if recipe.word_loss:
+                scores["word_f1"] = _best_word_cut(held_out, validation, token_scores)[1]
+            state.close_epoch(scores)
             bar.set_postfix(state.history[-1])
 
     learner.network.load_state_dict(state.best_weights)
@@ -76,7 +79,7 @@ def fit(
     if recipe.calibrate:
         _fold_in(learner, *fit_calibration(odds, labels))
     word_threshold = (
-        _best_word_cut(held_out, validation, token_scores) if recipe.word_loss else None
+        _best_word_cut(held_out, validation, token_scores)[0] if recipe.word_loss else None
     )
     return Fit(learner, state.history, state.best_epoch + 1, word_threshold)
 
@@ -132,7 +135,7 @@ class _State:
         if time.monotonic() - self._saved_at >= SAVE_EVERY_SECONDS:
             self._save()
 
-    def close_epoch(self, **scores: float) -> None:
+    def close_epoch(self, scores: dict[str, float]) -> None:
         self.history.append(scores)
         if self.best_epoch == len(self.history) - 1:
             self.best_weights = {n: w.cpu().clone() for n, w in self._network.state_dict().items()}
@@ -214,11 +217,12 @@ def _fold_in(learner: Learner, scale: float, shift: float) -> None:
 
 def _best_word_cut(
     inputs: Sequence[Tokens], examples: Sequence[Example], scores: Sequence[float]
-) -> float | None:
+) -> tuple[float | None, float]:
+    """The cut and its token F1. With no marked word to judge by, the model will mark none."""
     marks = np.array(_marks(inputs, examples))
     known = ~np.isnan(marks)
     if not marks[known].any():
-        return None
+        return None, 0.0
     precision, recall, cuts = precision_recall_curve(marks[known], np.array(scores)[known])
     f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9)
-    return round(float(cuts[f1[:-1].argmax()]), 3)
+    return round(float(cuts[f1[:-1].argmax()]), 3), float(f1.max())

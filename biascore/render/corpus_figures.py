@@ -47,10 +47,12 @@ def shares_figure(shares: pd.DataFrame) -> go.Figure:
             marker={"color": COLOURS[index], "pattern_shape": "/" * index},
             hovertemplate="%{y}: %{x:.1%}",
         )
-    return _group_axis(figure, shares["group"].nunique(), 48, "With 95% intervals", _SHARE)
+    return _group_axis(
+        figure, shares["group"].nunique(), 48, "Flagged sentences, with 95% intervals", _SHARE
+    )
 
 
-def trend_figure(shares: pd.DataFrame) -> go.Figure:
+def trend_figure(shares: pd.DataFrame, date_format: str) -> go.Figure:
     figure = go.Figure()
     for index, voice, rows, bars in _voices(shares):
         figure.add_scatter(
@@ -61,7 +63,9 @@ def trend_figure(shares: pd.DataFrame) -> go.Figure:
             **series(index, voice),
         )
     figure.update_yaxes(tickformat=".0%", rangemode="tozero")
-    return framed(figure, "With 95% intervals", y=_SHARE)
+    periods = shares["group"].drop_duplicates()
+    figure.update_xaxes(tickformat=date_format, tickvals=periods[:: 1 + len(periods) // 12])
+    return framed(figure, "Over time, with 95% intervals", y=_SHARE)
 
 
 def types_figure(types: pd.DataFrame) -> go.Figure:

@@ -85,13 +85,13 @@ def _pair() -> tuple[str, ...]:
         )
 
 
-def _remembered(job: Callable[[Any, str], Result], name: str, text: str) -> Result:
+def _remembered(job: Callable[..., Result], name: str, text: str, **options: int) -> Result:
     """Kept for this visitor's current sentence, so that changing a view runs no model."""
     if st.session_state.get("explained", {}).get("text") != text:
         st.session_state.explained = {"text": text}
-    kept, key = st.session_state.explained, (job.__name__, name)
+    kept, key = st.session_state.explained, (job.__name__, name, *options.values())
     if key not in kept:
-        kept[key] = job(models.detector(name), text)
+        kept[key] = job(models.detector(name), text, **options)
     return kept[key]
 
 
@@ -223,8 +223,11 @@ def _bertviz(maps: list[Attention], units: Units) -> None:
 def _attributions(maps: list[Attention], units: Units) -> None:
     from biascore.explain.attribution import STEPS, falls_on, integrated_gradients, leave_one_out
 
-    with st.spinner("Running both models a few dozen times…", show_time=True):
-        gradients = [(m.model, _remembered(integrated_gradients, m.model, m.text)) for m in maps]
+    steps = st.radio("Steps of integrated gradients", (STEPS, 100, 300), horizontal=True)
+    with st.spinner("Running both models many times…", show_time=True):
+        gradients = [
+            (m.model, _remembered(integrated_gradients, m.model, m.text, steps=steps)) for m in maps
+        ]
         falls = [(m.model, _remembered(leave_one_out, m.model, m.text)) for m in maps]
     st.caption(
         "Attention alone is not an explanation. Red words push toward biased, and blue words away: "
@@ -237,7 +240,11 @@ def _attributions(maps: list[Attention], units: Units) -> None:
     ]
     _strips("attributions", units, groups, maps)
     errors = "; ".join(f"{n} {g.error:+.3f} on a change of {g.change:+.3f}" for n, g in gradients)
-    st.caption(literal(f"Convergence error of integrated gradients ({STEPS} steps): {errors}."))
+    st.caption(literal(f"Convergence error of integrated gradients, in log odds: {errors}."))
+    if any(abs(g.error) > 0.2 * abs(g.change) for _, g in gradients):
+        st.info(
+            "That error is large: trust the order of words more than the sizes, or take more steps."
+        )
 
 
 @st.cache_data(show_spinner=False)

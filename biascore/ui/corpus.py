@@ -13,7 +13,12 @@ from biascore.ui.workspace import open_in_analyse
 
 _CHARTED_GROUPS = 25
 _LISTED_WORDS = 15
-_PERIODS = {"Day": "D", "Week": "W", "Month": "M", "Year": "Y"}
+_PERIODS = {
+    "Day": ("D", "%d %b %Y"),
+    "Week": ("W", "%d %b %Y"),
+    "Month": ("M", "%b %Y"),
+    "Year": ("Y", "%Y"),
+}
 _PERCENT = st.column_config.NumberColumn(format="percent")
 
 
@@ -48,7 +53,7 @@ def _show(collection: Collection, sentences: pd.DataFrame | None) -> None:
     views = {
         "Shares": lambda: _shares(collection, groups),
         "Types and words": lambda: _types_and_words(collection, groups),
-        "Trend": lambda: _trend(collection),
+        "Trend": lambda: _trend(collection, groups),
         "Articles": lambda: _articles(collection),
     }
     show_tabs(views, key="corpus-view")
@@ -75,6 +80,12 @@ def _largest(collection: Collection, groups: pd.Series) -> pd.Index:
     return sizes.index[:_CHARTED_GROUPS]
 
 
+def _one_group(label: str, groups: pd.Series) -> pd.Series:
+    """Which articles are in the group that the visitor picks."""
+    group = st.selectbox(label, sorted(groups.unique()), None, placeholder="Every group", width=260)
+    return groups.notna() if group is None else groups == group
+
+
 def _shares(collection: Collection, groups: pd.Series) -> None:
     shares = collection.shares(groups)
     charted = shares[shares["group"].isin(_largest(collection, groups))]
@@ -96,14 +107,7 @@ def _types_and_words(collection: Collection, groups: pd.Series) -> None:
         return
     largest = _largest(collection, groups)
     show_figure("types", corpus_figures.types_figure(types[types["group"].isin(largest)]), types)
-    group = st.selectbox(
-        "Commonest loaded words in",
-        sorted(groups.unique()),
-        None,
-        placeholder="Every group",
-        width=260,
-    )
-    among = None if group is None else groups == group
+    among = _one_group("Commonest loaded words in", groups)
     for column, quoted in zip(st.columns(2), (False, True), strict=True):
         words = collection.words(quoted=quoted, among=among)
         with column:
@@ -112,14 +116,15 @@ def _types_and_words(collection: Collection, groups: pd.Series) -> None:
             csv_button("words-quoted" if quoted else "words-writer", words, "Download all (CSV)")
 
 
-def _trend(collection: Collection) -> None:
+def _trend(collection: Collection, groups: pd.Series) -> None:
     columns = collection.date_columns()
     if not columns:
         st.info("A trend needs a column of dates, such as 2024-03-31. This table has none.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         cells = collection.given[st.selectbox("Date column", columns, width=220)]
-        period = _PERIODS[st.selectbox("By", list(_PERIODS), 2, width=140)]
+        period, date_format = _PERIODS[st.selectbox("By", list(_PERIODS), 2, width=140)]
+        among = _one_group("In", groups)
     day_first = day_comes_first(cells)
     if day_first is None:
         orders = {"Day first (1 February)": True, "Month first (2 January)": False}
@@ -128,11 +133,11 @@ def _trend(collection: Collection) -> None:
             return
         day_first = orders[order]
     starts = parse_dates(cells, day_first=day_first).dt.to_period(period).dt.start_time
-    if undated := int(starts[collection.scored.index].isna().sum()):
+    if undated := int((starts.isna() & among)[collection.scored.index].sum()):
         st.caption(f"Left out for want of a readable date: {count(undated, 'article')}.")
-    shares = collection.shares(starts)
+    shares = collection.shares(starts.where(among))
     if len(shares):
-        show_figure("trend", corpus_figures.trend_figure(shares), shares)
+        show_figure("trend", corpus_figures.trend_figure(shares, date_format), shares)
 
 
 def _articles(collection: Collection) -> None:

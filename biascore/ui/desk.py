@@ -62,12 +62,19 @@ def _offers(work: Workspace, review: Review, selected: Any) -> dict[str, Any] | 
     edits = [
         {
             "sentence": offer.sentence,
-            "chance": percent(offer.probability),
+            "chance": _fall(sentence.probability, offer.probability),
             "parts": _changes(sentence.text, offer.sentence),
         }
         for offer in work.suggestions[key]
     ]
     return {**selected, "edits": edits}
+
+
+def _fall(before: float, after: float) -> str:
+    """With as many decimals as it takes to tell the two apart."""
+    if percent(before) != percent(after):
+        return f"{percent(before)} → {percent(after)}"
+    return f"{before:.2%} → {after:.2%}"
 
 
 def _changes(before: str, after: str) -> list[tuple[str, str]]:
@@ -77,14 +84,16 @@ def _changes(before: str, after: str) -> list[tuple[str, str]]:
     for group in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(
         _CONTEXT_WORDS
     ):
-        parts.append(("span", "… " if group[0][1] else ""))
+        parts.append(("span", "…" if group[0][1] else ""))
         for operation, old_start, old_end, new_start, new_end in group:
             removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
             parts += (
                 [("span", removed)] if operation == "equal" else [("del", removed), ("ins", added)]
             )
         parts.append(("span", " …" if group[-1][2] < len(old) else ""))
-    return [(tag, text) for tag, text in parts if text]
+    # The space before a changed word is not struck through with it.
+    spaced = [(("span", " " * text[:1].isspace()), (tag, text.lstrip())) for tag, text in parts]
+    return [part for pair in spaced for part in pair if part[1]]
 
 
 def _pieces(text: str) -> list[str]:

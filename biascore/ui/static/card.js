@@ -39,7 +39,7 @@ function offersOf(sentence, offers, desk) {
     el(
       "div",
       { class: "offer" },
-      el("p", {}, offer.parts.map(([tag, text]) => el(tag, {}, text)), el("br"), el("small", { class: "muted" }, `Chance of bias: ${sentence.chance} → ${offer.chance}`)),
+      el("p", {}, offer.parts.map(([tag, text]) => el(tag, {}, text)), el("br"), el("small", { class: "muted" }, `Chance of bias: ${offer.chance}`)),
       button("Apply", () => desk.act("edit", { inserted: offer.sentence }), { "aria-label": `Apply: ${offer.sentence}` }),
     ),
   );
