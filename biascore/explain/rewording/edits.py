@@ -33,6 +33,8 @@ def article_for(word: str) -> str | None:
         return None
     if re.match(r"[Uu](?:[A-Z]|\b)", word):
         return "a"
+    if re.match("[AEIO][A-Z]", word):
+        return "an"
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 
 

@@ -20,19 +20,44 @@ _NUMBER = re.compile(
     |first|second|third|last|single|doubl\w+|tripl\w+|many|most|several|majority|minority""",
     re.VERBOSE,
 )
-# Words that say whether, when or how far something holds.
+# Words that say whether, when, how far or how knowingly something holds, name a crime, or name a side.
 _CLAIM = re.compile(
     r"""(un|il|in|im)?(alleg|suppos|purport|report|apparent|seeming|ostensib|presum|suspect
-    |possib|probab|potential|likel|arguab|perceiv|accus|convict|fals|fake|fraudul|bogus|phon[ey]
-    |baseless|groundless|founded|substantiat|prov[e]|verif|true|truth|accura|correct|wrong
-    |erroneous|mislead|debunk|discredit|disput|legal|lawful|constitutional|documented|criminal
-    |guilt|innocen|former|would-be|self-|so-called|fail|success|near|almost|partial|partly
-    |most|large(?=ly)|main(?=ly)|only|rough(?=ly)|virtual|relative(?=ly)|dead|fatal|lethal)[\w-]*
-    |lie[ds]?|lying|non[\w-]+|(anti|pro|ex|far)-[\w-]+""",
+    |possib|probab|potential|likel|arguab|perceiv|accus|convict|fals|fake|fraudul|bogus|phone?y
+    |baseless|groundless|founded|warranted|substantiat|prove[nd]|verif|true|truth|accura|correct
+    |wrong|erroneous|mislead|debunk|discredit|disput|legal|lawful|legitima|constitutional
+    |documented|authori[sz]ed|proper|criminal|guilt|innocen|former|would-be|self-|so-called|fail
+    |success|near|almost|partial|partly|dead|fatal|lethal|violen|armed|deliberate|intentional
+    |knowing|accidental|secret|imaginary|fictitious|nominal|sham\b|mock\b|counterfeit
+    |den(y|ie)|refus|refut|doubt|murder|rap(e|ist)|kidnap|abus|assault|tortur|genocid|terroris[tm]
+    |inva[ds]|steal|stole|bribe)[\w-]*
+    |(most|large|main|on|rough|virtual|relative|narrow|poor|bad|slight|repeated)ly
+    |often|usually|always|(wo)?m[ae]n|gay|lie[ds]?|lying|non(?!sens)[\w-]+|(anti|pro|ex|far)-[\w-]+
+    |[\w-]+-(free|wing|leaning|led|backed|based|owned|run|funded)""",
     re.VERBOSE,
 )
-_DETERMINERS = ("AT0", "DPS", "DT0", "POS", "CRD")
-_BEFORE_A_NOUN_PHRASE = (*_DETERMINERS, "PRP", "PRF", "CJS", "CJT")
+# Nouns that are only a peg for their adjective, as in "in a reckless way".
+_LIGHT_NOUN = re.compile(
+    r"""way|manner|fashion|nature|term|note|tone|light|view|look|eye|time|day|week|year|moment
+    |thing|stuff|one|kind|sort|type|level|degree|extent|amount|number|rate|pace|scale|proportion
+    |shape|state|condition|position|situation|place|spot|ground|side|line|hand|turn|start|end
+    |ending|picture|feeling|mood|attitude|behaviou?r|language|word|record|history|reputation
+    |result|effect|consequence|news|idea|man|woman|person|people|figure|price|cost|margin
+    |bit|piece|style|brand|form|dealing""",
+    re.VERBOSE,
+)
+_DETERMINERS = ("AT0", "DPS", "DT0", "POS", "CRD", "DTQ")
+_PREPOSITIONS = ("PRP", "PRF", "CJS", "CJT")  # and words such as "because" and "that"
+_QUANTIFIERS = ("all", "any", "every", "each", "only", "more", "less", "most", "such", "as")
+_LINKING_VERBS = ("be", "have", "become", "remain", "seem", "prove", "as")
+_VERB_OF_MANNER = re.compile("act|behave|deal|do|end|fare|feel|go|look|perform|react|think|treat")
+_GENERAL_STATEMENT = ("VBB", "VHB", "VDB", "VVB", "VM0", "PNQ")  # are, have, do, vote, must, who
+# "Feeble growth" is nearer to no growth than to growth. Their WordNet relatives count too.
+_LESSENING = frozenset(
+    """weak small little low slow slight thin poor meager scarce insufficient inadequate limited
+    empty hollow lukewarm tepid reluctant unwilling superficial shaky uncertain questionable
+    ineffective useless""".split()  # noqa: SIM905
+)
 _NEGATION_REACH = 8  # words
 
 
@@ -79,14 +104,15 @@ def _is_joined(tokens: Sequence[Token], index: int) -> bool:
     """Part of an address, a hashtag or a word broken at a line's end."""
     token, before, after = tokens[index], _at(tokens, index - 1), _at(tokens, index + 1)
     dotted = after.text == "." and _at(tokens, index + 2).start == after.end
-    return (
-        before.text == "-" and before.start == _at(tokens, index - 2).end
-        or (before.end == token.start and before.text[-1:] in tuple("#@/._=-"))
-        or (after.start == token.end and (after.text in tuple("@/_=-") or dotted))
-    )  # fmt: skip
+    broken = before.text == "-" and before.start == _at(tokens, index - 2).end
+    joined_left = before.end == token.start and before.text[-1:] in tuple("#@/._=-")
+    joined_right = after.start == token.end and (after.text in tuple("@/_=-") or dotted)
+    return broken or joined_left or joined_right
 
 
 def in_compound(tokens: Sequence[Token], index: int, dictionary: Dictionary) -> bool:
+    if tokens[index].kind == VERB and _at(tokens, index + 1).tag == "AVP":
+        return True
     pairs = ((_at(tokens, at), _at(tokens, at + 1)) for at in (index - 1, index))
     return any(
         f"{left} {right}" in dictionary.compounds
@@ -101,7 +127,12 @@ def droppable(
 ) -> tuple[int, int] | None:
     """The tokens to take out with these modifiers, such as a comma. None if they must stay."""
     words = [token for token in tokens[first : last + 1] if token.tag not in ("PUN", "CJC")]
-    if any(token.lower in dictionary.classifying for token in words):
+    endings = ("(?<=al)ly$|(?<=ous)ly$", "ally$")  # An adverb such as "racially" counts too.
+    stems = (re.sub(ending, "", token.lower) for token in words for ending in endings)
+    if not dictionary.classifying.isdisjoint(stems):
+        return None
+    lessens = any(_LESSENING & {token.lower, *dictionary.relatives(token)} for token in words)
+    if lessens and _at(tokens, last + 1).lemma not in dictionary.people:
         return None
     if all(token.kind == ADVERB for token in words):
         return _adverb(tokens, first, last)
@@ -114,40 +145,73 @@ def _adverb(tokens: Sequence[Token], first: int, last: int) -> tuple[int, int] |
     before, after = _at(tokens, first - 1), _at(tokens, last + 1)
     if not all(t.lower.endswith("ly") or t.lower == "very" for t in tokens[first : last + 1]):
         return None
-    if before.kind == ADVERB and before.lower not in ("also", "now", "then", "still"):
+    if after.text == "," and first == 0:
+        return first, last + 1
+    if before.tag in ("VVD", "VVZ") and (after.tag == "PRP" or after.text == "."):
+        return None if _VERB_OF_MANNER.fullmatch(before.lemma) else (first, last)
+    modified = before.kind == ADVERB and before.lower not in ("also", "now", "then", "still")
+    paired = before.tag in ("CJC", "PUN") and _at(tokens, first - 2).lower.endswith("ly")
+    holds_a_participle = before.tag in _DETERMINERS and after.kind == VERB  # a hastily made plan
+    if modified or paired or holds_a_participle or before.lower in _QUANTIFIERS:
         return None
-    if after.text == ",":
-        return (first, last + 1) if first == 0 else None
-    if before.tag == "CJC" and _at(tokens, first - 2).kind == ADVERB:
-        return None
-    if (
-        after.tag in ("VVN", "VVD", "AJ0")
-        and before.tag in _DETERMINERS
-        and after.lower[-2:] == "ed"
-    ):
-        return None if _at(tokens, last + 1).tag != "AJ0" else (first, last)
     return (first, last) if after.kind in (ADJECTIVE, VERB) else None
 
 
 def _adjective(tokens: Sequence[Token], first: int, last: int) -> tuple[int, int] | None:
-    before, after = _at(tokens, first - 1), _at(tokens, last + 1)
-    if after.text in (",", "and") and _at(tokens, last + 2).kind == ADJECTIVE:
+    opening = first
+    if _joins_adjectives(tokens, last + 1):
         last += 1
-    elif before.text in (",", "and") and _at(tokens, first - 2).kind == ADJECTIVE:
-        alone = _at(tokens, first - 3).tag in _BEFORE_A_NOUN_PHRASE
-        return (first - 1, last) if alone and head_noun(tokens, last) else None
-    if head_noun(tokens, last) is None:
+    elif _joins_adjectives(tokens, first - 1):
+        first, opening = first - 1, first - 2
+    head = last + 1
+    while _at(tokens, head).kind == ADJECTIVE:
+        head += 1
+    if not _is_noun(_at(tokens, head)):
         return None
-    opens = first == 0 or before.tag in _BEFORE_A_NOUN_PHRASE or before.kind in (ADJECTIVE, VERB)
-    return (first, last) if opens and before.lower not in ("more", "less", "such") else None
+    while _is_noun(_at(tokens, head + 1)):
+        head += 1
+    if _opens_a_noun_phrase(tokens, opening) and not _needs_its_adjective(tokens, opening, head):
+        return first, last
+    return None
 
 
-def head_noun(tokens: Sequence[Token], last: int) -> int | None:
-    """The noun that follows `tokens[last]`, past any further adjectives."""
-    index = last + 1
-    while _at(tokens, index).kind == ADJECTIVE:
-        index += 1
-    return index if _at(tokens, index).kind == NOUN or _at(tokens, index).tag == "NP0" else None
+def _opens_a_noun_phrase(tokens: Sequence[Token], index: int) -> bool:
+    before, earlier = _at(tokens, index - 1), _at(tokens, index - 2)
+    if before.tag in _DETERMINERS or (before.text in ("'", "’") and earlier.end == before.start):
+        return True
+    if tokens[index].lower.endswith("ing") and before.kind != ADJECTIVE:
+        return False  # It may be a verb, as in "by mocking Ana".
+    listed = before.text in ("and", ",") and _is_noun(earlier)
+    return not index or listed or before.tag in _PREPOSITIONS or before.kind in (ADJECTIVE, VERB)
+
+
+def _joins_adjectives(tokens: Sequence[Token], index: int) -> bool:
+    sides = (_at(tokens, index - 1).kind, _at(tokens, index + 1).kind)
+    return _at(tokens, index).text in (",", "and") and sides == (ADJECTIVE, ADJECTIVE)
+
+
+def _is_noun(token: Token) -> bool:
+    return token.kind == NOUN or token.tag == "NP0"
+
+
+def _needs_its_adjective(tokens: Sequence[Token], opening: int, head: int) -> bool:
+    while _at(tokens, opening - 1).kind == ADJECTIVE:
+        opening -= 1
+    noun, after = tokens[head], _at(tokens, head + 1)
+    before, earlier = _at(tokens, opening - 1), _at(tokens, opening - 2)
+    linked = earlier.lemma in _LINKING_VERBS or earlier.lower.endswith(("'s", "’s"))
+    afterthought = earlier.tag == "PUN" and any(t.tag[:1] == "V" for t in tokens[:opening])
+    is_the_point = before.lower in ("a", "an") and (linked or afterthought)
+    is_a_name = before.tag == "AT0" and noun.text[0].isupper() and noun.tag != "NN2"  # a weary Ana
+    picks_out_some = noun.tag == "NN2" and after.tag in _GENERAL_STATEMENT  # corrupt judges must go
+    return (
+        is_the_point
+        or is_a_name
+        or picks_out_some
+        or before.lower in _QUANTIFIERS
+        or earlier.lower in ("what", "only", "all")
+        or bool(_LIGHT_NOUN.fullmatch(noun.lemma))
+    )
 
 
 def _at(tokens: Sequence[Token], index: int) -> Token:

@@ -46,7 +46,8 @@ class Dictionary:
     forms       word -> "tag=lemma ..."
     relatives   "lemma kind" -> "lemma:broader:sense percent:own percent ..."
     opposites   "lemma kind" -> "lemma ..."
-    classifying adjectives that name a class or field, such as "federal"
+    classifying adjectives that name a field or a kind of person, such as "federal" and "socialist"
+    people      nouns for a person
     compounds   two-word terms, such as "hard line"
     """
 
@@ -56,10 +57,12 @@ class Dictionary:
         relatives: Mapping[str, str],
         opposites: Mapping[str, str],
         classifying: Iterable[str],
+        people: Iterable[str],
         compounds: Iterable[str],
     ) -> None:
         self._forms, self._relatives, self._opposites = forms, relatives, opposites
         self.classifying, self.compounds = frozenset(classifying), frozenset(compounds)
+        self.people = frozenset(people)
         self._families: dict[str, list[str]] = defaultdict(list)
         for word in forms:
             for lemma in dict.fromkeys(self.readings(word).values()):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import torch
@@ -70,21 +69,21 @@ class MaskedWords:
         fit = (logits + weights["lm_head.bias"]).log_softmax(1).cpu()
         likeness = (products[:, self._ids] - (vectors @ self._centre)[:, None]) / self._lengths
         fits, cosines = fit[:, self._ids].numpy(), np.asarray(likeness.cpu())
+        firsts = [self._pieces(gap.word, spaced=gap.before[-1:].isspace())[0] for gap in gaps]
         return [
-            Guess(fits[row], cosines[row], fit[row, self._pieces(gap.word)[0]].item())
-            for row, gap in enumerate(gaps)
+            Guess(fits[row], cosines[row], fit[row, first].item())
+            for row, first in enumerate(firsts)
         ]
 
     @torch.no_grad()
     def states(self, gaps: Sequence[Gap]) -> Tensor:
         """The last layer's output at each gap, (gaps, D)."""
-        run = partial(self._states, layers=range(self._encoder.depth))
-        return torch.stack(map_by_length(run, [self._masked(gap) for gap in gaps]))
+        return torch.stack(map_by_length(self._states, [self._masked(gap) for gap in gaps]))
 
-    def _states(self, batch: list[Tokens], layers: range) -> list[Tensor]:
+    def _states(self, batch: list[Tokens]) -> list[Tensor]:
         hidden, packing = self._encoder.embed(batch)
         places = [tokens.ids.index(self._mask) for tokens in batch]
-        hidden = self._encoder.run(hidden, packing, layers)
+        hidden = self._encoder.run(hidden, packing, range(self._encoder.depth))
         return list(hidden[packing.firsts + packing.firsts.new_tensor(places)])
 
     def _masked(self, gap: Gap) -> Tokens:

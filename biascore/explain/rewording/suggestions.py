@@ -11,20 +11,22 @@ from biascore.analyzer import Analyzer
 from biascore.errors import InputError
 from biascore.explain.rewording import guards
 from biascore.explain.rewording.tagging import Token, tag
-from biascore.models.reading import Detector
+from biascore.models.reading import Detector, Reading
 from biascore.report import Report, Sentence
 from biascore.text.spans import Span, index_at
 
 if TYPE_CHECKING:
-    from biascore.explain.rewording.proposals import Proposer
+    from biascore.explain.rewording.proposals import Proposal, Proposer
     from biascore.explain.rewording.ranker import RewordingModel
 
 PER_TARGET = 3
 PER_SENTENCE = 6
 LONGEST_SENTENCE = 800  # characters
-MOST_WORDS = 5  # the most loaded ones are tried
-RESCORED_CHARACTERS = 2400  # in all, which bounds the time
-LEAST_GAIN = 0.005  # in probability
+MOST_WORDS = 4  # the most loaded ones are tried
+MOST_RESCORED = 8
+RESCORED_CHARACTERS = 2000  # in all, which bounds the time
+# Odds, not probability, which hardly moves while a second loaded word remains.
+MOST_ODDS_KEPT = 0.9
 
 
 @dataclass(frozen=True)
@@ -56,27 +58,36 @@ def suggest(analyzer: Analyzer, report: Report, sentence: Sentence) -> list[Sugg
         for proposal in _proposer(analyzer.detector).propose(text, tokens, loaded)
         if not _is_quoted(report, sentence, proposal.edit.start, proposal.edit.end)
     ]
-    # Every target gets its best edit scored before any gets its second.
-    seen: Counter[str] = Counter()
-    turns = []
-    for proposal in proposals:
-        turns.append(seen[proposal.target])
-        seen[proposal.target] += 1
-    order = sorted(range(len(proposals)), key=turns.__getitem__)
-    tried = [proposals[row] for row in sorted(order[: RESCORED_CHARACTERS // max(len(text), 200)])]
+    tried = _worth_scoring(proposals, min(MOST_RESCORED, RESCORED_CHARACTERS // len(text)))
     revised = [proposal.edit.apply(text) for proposal in tried]
-
-    suggestions: list[Suggestion] = []
-    for proposal, new, probability in zip(tried, revised, analyzer.score(revised), strict=True):
-        crowded = sum(s.target == proposal.target for s in suggestions) >= PER_TARGET
-        repeated = any(s.sentence == new for s in suggestions)
-        if probability <= sentence.probability - LEAST_GAIN and not crowded and not repeated:
+    suggestions = []
+    for proposal, new, reading in zip(tried, revised, analyzer.detector.read(revised), strict=True):
+        if _is_calmer(proposal, reading, sentence.probability):
             edit = proposal.edit
             place = (sentence.start + edit.start, sentence.start + edit.end, edit.inserted)
             suggestions.append(
-                Suggestion(proposal.target, proposal.replacement, *place, new, probability)
+                Suggestion(proposal.target, proposal.replacement, *place, new, reading.probability)
             )
     return suggestions[:PER_SENTENCE]
+
+
+def _worth_scoring(proposals: list["Proposal"], count: int) -> list["Proposal"]:
+    """Every target's best edit comes before any target's second."""
+    seen: Counter[str] = Counter()
+    turns = {}
+    for proposal in proposals:
+        turns[proposal] = seen[proposal.target]
+        seen[proposal.target] += 1
+    return sorted((p for p in proposals if turns[p] < PER_TARGET), key=turns.__getitem__)[:count]
+
+
+def _is_calmer(proposal: "Proposal", reading: Reading, old: float) -> bool:
+    end = proposal.edit.start + len(proposal.edit.inserted)
+    new_word = Span(end - len(proposal.replacement), end)
+    if proposal.replacement and any(new_word.overlaps(span) for span, _ in reading.loaded):
+        return False
+    new = reading.probability
+    return new < old and new * (1 - old) <= MOST_ODDS_KEPT * old * (1 - new)
 
 
 def _loaded(report: Report, sentence: Sentence, tokens: list[Token]) -> list[int]:

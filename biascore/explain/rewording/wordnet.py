@@ -16,6 +16,7 @@ _WORD = re.compile(r"[a-z]+(-[a-z]+)*")
 _LEAST_OWN_SHARE = 10  # percent
 # Animals, body parts, food, plants and substances: a broader word is a different fact.
 _CONCRETE_FILES = {5, 8, 13, 20, 27}
+_RELATIONAL_FILE, _PERSON_FILE = 1, 18
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def dictionary_entries(folder: Path, words: Iterable[str]) -> dict[str, Any]:
     found = {word: readings(word) for word in sorted(set(words)) if _WORD.fullmatch(word)}
     usable = {(lemma, kind_of(tag)) for tags in found.values() for tag, lemma in tags.items()}
     uses = _sense_uses(folder)
-    relatives, opposites, classifying, compounds = {}, {}, [], set()
+    relatives, opposites = {}, {}
+    adjectives, classifying, people, compounds = set(), set(), set(), set()
     for kind, name in _FILES.items():
         synsets = dict(_synsets(folder / f"data.{name}"))
         senses = dict(_sense_shares(folder / f"index.{name}", kind, uses))
@@ -60,13 +62,21 @@ def dictionary_entries(folder: Path, words: Iterable[str]) -> dict[str, Any]:
                 relatives[f"{lemma} {kind}"] = " ".join(kept)
             if contrary := _opposites(shares, synsets):
                 opposites[f"{lemma} {kind}"] = " ".join(contrary)
-            if kind == ADJECTIVE and synsets[next(iter(shares))].topic == 1:
-                classifying.append(lemma)
+            topics = Counter(
+                synsets[at].topic for at, share in shares.items() for _ in range(share)
+            )
+            if kind == ADJECTIVE:
+                adjectives.add(lemma)
+            if topics[_RELATIONAL_FILE] >= 15 or topics[_PERSON_FILE] >= 50:
+                classifying.add(lemma)
+            if topics[_PERSON_FILE] >= 50:
+                people.add(lemma)
     return {
         "forms": {w: " ".join(map("=".join, tags.items())) for w, tags in found.items() if tags},
         "relatives": relatives,
         "opposites": opposites,
-        "classifying": classifying,
+        "classifying": sorted(classifying & adjectives),
+        "people": sorted(people),
         "compounds": sorted(c for c in compounds if all(part in found for part in c.split())),
     }
 
