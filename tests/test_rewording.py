@@ -129,3 +129,15 @@ def test_a_damaged_or_newer_model_file_is_named(tmp_path):
 def test_importing_does_not_load_torch():
     code = "import sys, biascore.explain.rewording; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_quotation_that_lost_its_opening_mark_is_left_alone(analyzer):
+    assert suggestions_for(analyzer, f"{LOADED}”", every_word=True) == []
+
+
+def test_a_verb_of_saying_needs_a_statement_after_it(analyzer):
+    def replacements(text):
+        return {s.replacement for s in suggestions_for(analyzer, text, every_word=True)}
+
+    assert "said" in replacements("Velde claimed the ferry tax was ruining the harbour.")
+    assert "said" not in replacements("Velde claimed bias from judges who backed her rival.")

@@ -74,6 +74,8 @@ def test_a_drop_repairs_its_surroundings(sentence, expected, dictionary):
         "The [federal] order closed the pier.",
         "He made a [racially] charged remark.",
         "The town reported [feeble] growth.",
+        "She held up a [bloodied] shirt.",
+        "They turned the debate into a [feisty] contest.",
         "[Corrupt] judges must resign.",
         "He behaved [disgracefully] at the hearing.",
         "He signed a [ten-year] order.",

@@ -6,6 +6,7 @@ The word lists here only ever forbid an edit. They propose none.
 import re
 from collections.abc import Sequence
 
+from biascore.explain.rewording.candidates import Candidate
 from biascore.explain.rewording.lexicon import Dictionary
 from biascore.explain.rewording.tagging import ADJECTIVE, ADVERB, NOUN, VERB, Token
 
@@ -20,7 +21,7 @@ _NUMBER = re.compile(
     |first|second|third|last|single|doubl\w+|tripl\w+|many|most|several|majority|minority""",
     re.VERBOSE,
 )
-# Words that say whether, when, how far or how knowingly something holds, name a crime, or name a side.
+# Words that say whether, when, how far or how knowingly something holds, or name a crime or side.
 _CLAIM = re.compile(
     r"""(un|il|in|im)?(alleg|suppos|purport|report|apparent|seeming|ostensib|presum|suspect
     |possib|probab|potential|likel|arguab|perceiv|accus|convict|fals|fake|fraudul|bogus|phone?y
@@ -30,27 +31,30 @@ _CLAIM = re.compile(
     |success|near|almost|partial|partly|dead|fatal|lethal|violen|armed|deliberate|intentional
     |knowing|accidental|secret|imaginary|fictitious|nominal|sham\b|mock\b|counterfeit
     |den(y|ie)|refus|refut|doubt|murder|rap(e|ist)|kidnap|abus|assault|tortur|genocid|terroris[tm]
-    |inva[ds]|steal|stole|bribe)[\w-]*
+    |inva[ds]|steal|stole|bribe|[dm]isinform)[\w-]*
     |(most|large|main|on|rough|virtual|relative|narrow|poor|bad|slight|repeated)ly
     |often|usually|always|(wo)?m[ae]n|gay|lie[ds]?|lying|non(?!sens)[\w-]+|(anti|pro|ex|far)-[\w-]+
-    |[\w-]+-(free|wing|leaning|led|backed|based|owned|run|funded)""",
+    |[\w-]+-(free|wing|line|leaning|led|backed|based|owned|run|funded)""",
     re.VERBOSE,
 )
 # Nouns that are only a peg for their adjective, as in "in a reckless way".
 _LIGHT_NOUN = re.compile(
-    r"""way|manner|fashion|nature|term|note|tone|light|view|look|eye|time|day|week|year|moment
+    r"""way|manner|fashion|nature|note|tone|light|view|look|eye|time|day|week|year|moment
     |thing|stuff|one|kind|sort|type|level|degree|extent|amount|number|rate|pace|scale|proportion
     |shape|state|condition|position|situation|place|spot|ground|side|line|hand|turn|start|end
     |ending|picture|feeling|mood|attitude|behaviou?r|language|word|record|history|reputation
     |result|effect|consequence|news|idea|man|woman|person|people|figure|price|cost|margin
-    |bit|piece|style|brand|form|dealing""",
+    |bit|piece|style|brand|form|dealing|affair|label|tag|tale|story|title|nickname|term""",
     re.VERBOSE,
 )
 _DETERMINERS = ("AT0", "DPS", "DT0", "POS", "CRD", "DTQ")
 _PREPOSITIONS = ("PRP", "PRF", "CJS", "CJT")  # and words such as "because" and "that"
 _QUANTIFIERS = ("all", "any", "every", "each", "only", "more", "less", "most", "such", "as")
-_LINKING_VERBS = ("be", "have", "become", "remain", "seem", "prove", "as")
+_LINKING_VERBS = ("be", "have", "become", "remain", "seem", "prove", "as", "into")
 _VERB_OF_MANNER = re.compile("act|behave|deal|do|end|fare|feel|go|look|perform|react|think|treat")
+_VERBS_OF_SAYING = ("say", "state", "argue", "assert", "write", "conclude", "believe")
+_VERBS_OF_BLAME = ("criticize", "criticise", "condemn", "denounce")
+_FINITE_VERB = re.compile("V[BDHV][BDZ]|VM0")
 _GENERAL_STATEMENT = ("VBB", "VHB", "VDB", "VVB", "VM0", "PNQ")  # are, have, do, vote, must, who
 # "Feeble growth" is nearer to no growth than to growth. Their WordNet relatives count too.
 _LESSENING = frozenset(
@@ -122,6 +126,41 @@ def in_compound(tokens: Sequence[Token], index: int, dictionary: Dictionary) -> 
     )
 
 
+def may_replace(
+    tokens: Sequence[Token], index: int, candidate: Candidate, dictionary: Dictionary
+) -> bool:
+    """Whether the new word can play the old one's part in this sentence."""
+    token, after, relative = tokens[index], _at(tokens, index + 1), candidate.relative
+    if token.kind == NOUN:  # An optimist is not just an individual.
+        return not (token.lemma in dictionary.people and relative and relative.broader)
+    if token.kind != VERB:
+        return True
+    lemma = dictionary.lemma(candidate.text, VERB)
+    if lemma in _VERBS_OF_SAYING:
+        return _opens_a_statement(tokens, index + 1)
+    # To dismiss a person is not to reject one, as it is with an idea.
+    of_a_person = after.tag in ("PNP", "NP0")
+    return (
+        not of_a_person or lemma in _VERBS_OF_BLAME or bool(relative and relative.sense_share > 0.8)
+    )
+
+
+def _opens_a_statement(tokens: Sequence[Token], index: int) -> bool:
+    """One can claim victory, but not say it."""
+    if (
+        not _at(tokens, index).is_word
+        or tokens[index].lower == "that"
+        or tokens[index].tag == "PRP"
+    ):
+        return _at(tokens, index).lower not in ("on", "about", "of", "against", "for", "to")
+    for token in tokens[index:]:
+        if token.tag in ("PNQ", "DTQ", "CJT", "CJS", "TO0") or token.text in (".", ";"):
+            break
+        if _FINITE_VERB.fullmatch(token.tag) or token.lower.endswith(("'ll", "’ll")):
+            return True
+    return False
+
+
 def droppable(
     tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
 ) -> tuple[int, int] | None:
@@ -132,7 +171,8 @@ def droppable(
     if not dictionary.classifying.isdisjoint(stems):
         return None
     lessens = any(_LESSENING & {token.lower, *dictionary.relatives(token)} for token in words)
-    if lessens and _at(tokens, last + 1).lemma not in dictionary.people:
+    reports_an_event = words[-1].kind == ADJECTIVE and re.fullmatch("[a-z]+ed", words[-1].lower)
+    if (lessens or reports_an_event) and _at(tokens, last + 1).lemma not in dictionary.people:
         return None
     if all(token.kind == ADVERB for token in words):
         return _adverb(tokens, first, last)

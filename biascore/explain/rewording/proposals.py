@@ -53,11 +53,12 @@ class Proposer:
             drop_shares[index] = next(share for c, share in ranked if c.text == DROP)
             for candidate, share in ranked:
                 lead = share / max(1 - drop_shares[index], 1e-6)
-                if candidate.text == DROP or not keeps_meaning(
-                    candidate, lead, token, guess.own_fit
+                if (
+                    candidate.text != DROP
+                    and _keeps_meaning(candidate, lead, token, guess.own_fit)
+                    and guards.may_replace(tokens, index, candidate, dictionary)
+                    and (edit := edits.replace(text, tokens, index, candidate.text))
                 ):
-                    continue
-                if edit := edits.replace(text, tokens, index, candidate.text):
                     proposals.append(Proposal(token.text, candidate.text, edit, share))
         proposals += self._drops(text, tokens, drop_shares)
         return sorted(proposals, key=lambda proposal: -proposal.share)
@@ -114,7 +115,7 @@ def _phrases(tokens: Sequence[Token], loaded: Sequence[int]) -> Iterator[tuple[i
     yield from ((index, index) for index in loaded)
 
 
-def keeps_meaning(candidate: Candidate, lead: float, token: Token, own_fit: float) -> bool:
+def _keeps_meaning(candidate: Candidate, lead: float, token: Token, own_fit: float) -> bool:
     """A good fit is never enough, since opposites fit too: editors or WordNet must link the two.
 
     `lead` is the candidate's share among the word's replacements.
@@ -158,7 +159,7 @@ def _wordnet_links(candidate: Candidate, lead: float, token: Token) -> bool:
 
 
 def _editors_link(candidate: Candidate, lead: float, token: Token) -> bool:
-    """A few editors may have corrected a fact or changed sides, so for most words more must agree."""
+    """An editor may have corrected a fact or changed sides, so usually several must agree."""
     enough = (1 if lead >= 0.25 else 2) if _is_stock_verb(candidate, token) else 10
     if token.kind == VERB and candidate.family_edits >= enough:
         return lead >= 0.08 and candidate.likeness >= 0.2

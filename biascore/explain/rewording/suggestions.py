@@ -1,5 +1,6 @@
 """From a flagged sentence to the edits that lower its score."""
 
+import re
 import threading
 from collections import Counter
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ MOST_RESCORED = 8
 RESCORED_CHARACTERS = 2000  # in all, which bounds the time
 # Odds, not probability, which hardly moves while a second loaded word remains.
 MOST_ODDS_KEPT = 0.9
+_CLOSING_MARK = re.compile(r'”|(?<=\S)"')
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,11 @@ def _loaded(report: Report, sentence: Sentence, tokens: list[Token]) -> list[int
 
 def _is_quoted(report: Report, sentence: Sentence, start: int, end: int) -> bool:
     span = Span(sentence.start + start, sentence.start + end)
-    return index_at(report.quotations, span) is not None
+    if index_at(report.quotations, span) is not None:
+        return True
+    # A closing mark that closes nothing: the opening one was lost, somewhere before it.
+    marks = _CLOSING_MARK.finditer(report.text, span.end, sentence.end)
+    return any(index_at(report.quotations, Span(*mark.span())) is None for mark in marks)
 
 
 # Keyed by the detector, so that the base is freed along with it.
