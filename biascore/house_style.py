@@ -2,22 +2,34 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from biascore.errors import InputError
-from biascore.report import Sentence
+from biascore.report import Sentence, Word
 from biascore.text.documents import read_document
 from biascore.text.lines import LIST_MARKER
 from biascore.text.spans import Span
 
 MAX_TERMS = 5_000
 _LONGEST_TERM = 100
-SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".docx")
+_TABLES = (".csv", ".tsv", ".xlsx")
+SUFFIXES = (".txt", ".md", ".docx", *_TABLES)
 
 
 def read_terms(data: bytes, name: str) -> tuple[str, ...]:
-    is_list = PurePath(name).suffix.lower() in (".csv", ".tsv")
-    return parse_terms(read_document(data, f"{name}.txt" if is_list else name), name)
+    if PurePath(name).suffix.lower() not in _TABLES:
+        return parse_terms(read_document(data, name), name)
+    from biascore.text.tables import open_table
+
+    table = open_table(data, name=name)
+    rows = table.frame()
+    if column := table.find("term", "terms", "word", "words", "phrase", "allowed", "allowed terms"):
+        return parse_terms("\n".join(rows[column]), name)
+    if len(table.columns) > 1 and len(rows):
+        raise InputError(f"{name} has several columns. Head the one with the terms 'term'.")
+    # With no header, the first row is terms too.
+    return parse_terms("\n".join([*table.columns, *rows.iloc[:, 0]]), name)
 
 
 def parse_terms(text: str, name: str = "The house-style list") -> tuple[str, ...]:
@@ -47,17 +59,21 @@ class HouseStyle:
         self._pattern = re.compile(rf"(?<!\w)(?=((?:{either})(?:['’]s)?)(?!\w))", re.IGNORECASE)
         self._empty = not spellings
 
-    def allowed_words(self, sentence: Sentence) -> set[int]:
-        """The starts of the sentence's loaded words that lie within an allowed term."""
-        if self._empty or not sentence.possible_words:
-            return set()
-        found = [Span(*match.span(1)) for match in self._pattern.finditer(sentence.text)]
-        return {
-            word.start
-            for word in sentence.possible_words
-            for term in found
-            if term.start <= word.start - sentence.start and word.end - sentence.start <= term.end
-        }
-
     def silences(self, sentence: Sentence) -> bool:
-        return bool(sentence.words) and len(self.allowed_words(sentence)) == len(sentence.words)
+        return bool(sentence.words) and not self._other_words(sentence)
+
+    def apply(self, sentence: Sentence) -> Sentence:
+        """Without its allowed words, if others are left for the flag to rest on."""
+        others = self._other_words(sentence)
+        return replace(sentence, possible_words=others) if others else sentence
+
+    def _other_words(self, sentence: Sentence) -> tuple[Word, ...]:
+        if self._empty or not sentence.words:
+            return sentence.words
+        found = [match.span(1) for match in self._pattern.finditer(sentence.text)]
+        terms = [Span(sentence.start + start, sentence.start + end) for start, end in found]
+        return tuple(
+            word
+            for word in sentence.words
+            if not any(term.start <= word.start and word.end <= term.end for term in terms)
+        )

@@ -130,7 +130,8 @@ class Report:
                 tuple(Span(int(at["start"]), int(at["end"])) for at in stored["quotations"]),
                 tuple(map(str, stored["warnings"])),
             )
-            parts = [p for s in report.sentences for p in (s, *s.possible_words)]
+            words = [word for sentence in report.sentences for word in sentence.possible_words]
+            parts: list[Sentence | Word] = [*report.sentences, *words]
             aligned = all(text[part.start : part.end] == part.text for part in parts)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise InputError(

@@ -97,7 +97,7 @@ class Review:
         return Tally(
             first_draft=sum(not self.house_style.silences(sentence) for sentence in first),
             open=len(self.open),
-            open_quoted=sum(sentence.voice == "quoted" for sentence in self.open),
+            open_quoted=sum(self.house_style.apply(s).voice == "quoted" for s in self.open),
             marked=statuses["marked"],
             dismissed=statuses["dismissed"],
             allowed=statuses["allowed"],
@@ -110,9 +110,9 @@ class Review:
 
         if self.status(sentence) not in ("flagged", "marked"):
             return []
-        allowed = self.house_style.allowed_words(sentence)
-        words = tuple(word for word in sentence.possible_words if word.start not in allowed)
-        return suggest(analyzer, self.report, replace(sentence, biased=True, possible_words=words))
+        if self.house_style.silences(flagged := replace(sentence, biased=True)):
+            return []
+        return suggest(analyzer, self.report, self.house_style.apply(flagged))
 
     def at_threshold(self, threshold: float) -> "Review":
         return replace(self, report=self.report.at_threshold(threshold))
@@ -153,7 +153,9 @@ class Review:
             return self
         report = analyzer.analyze(self.report.text, progress=progress)
         first_draft = analyzer.analyze(self.first_draft.text, previous=report)
-        return replace(self, report=report, first_draft=first_draft)
+        return replace(self, report=report, first_draft=first_draft).at_threshold(
+            self.report.threshold
+        )
 
     def _rewrite(
         self, analyzer: Analyzer, span: Span, inserted: str, progress: Progress | None
@@ -162,7 +164,11 @@ class Review:
         text = old.text[: span.start] + inserted + old.text[span.end :]
         new = analyzer.analyze(text, previous=old, progress=progress).at_threshold(old.threshold)
         moves = _moves(old, new, span, Span(span.start, span.start + len(inserted)))
-        kept = [replace(d, start=moves[d.start]) for d in self.decisions if d.start in moves]
+        kept = [
+            replace(d, start=now.start, text=now.text)
+            for d in self.decisions
+            if (now := moves.get(d.start))
+        ]
         return new, _in_order(kept), tuple(d for d in self.decisions if d.start not in moves)
 
     def to_dict(self) -> dict[str, Any]:
@@ -220,23 +226,23 @@ class Review:
             )
 
 
-def _moves(old: Report, new: Report, removed: Span, inserted: Span) -> dict[int, int]:
-    """Where each unchanged sentence starts after an edit."""
-    standing = {sentence.start: sentence.text for sentence in new.sentences}
-    rewritten: dict[str, list[int]] = {}
+def _moves(old: Report, new: Report, removed: Span, inserted: Span) -> dict[int, Sentence]:
+    """What each sentence with unchanged wording has become after an edit, by its old start."""
+    standing = {(sentence.start, sentence.text): sentence for sentence in new.sentences}
+    rewritten: dict[tuple[str, ...], list[Sentence]] = {}
     for sentence in new.sentences:
         if inserted.overlaps(Span(sentence.start, sentence.end)):
-            rewritten.setdefault(sentence.text, []).append(sentence.start)
+            rewritten.setdefault(tuple(sentence.text.split()), []).append(sentence)
     moves = {}
     for sentence in old.sentences:
         if removed.overlaps(Span(sentence.start, sentence.end)):
             # Inside the edit, a repeated sentence pairs with its repeats in order.
-            if starts := rewritten.get(sentence.text):
-                moves[sentence.start] = starts.pop(0)
+            if repeats := rewritten.get(tuple(sentence.text.split())):
+                moves[sentence.start] = repeats.pop(0)
             continue
         start = sentence.start + (inserted.end - removed.end) * (sentence.start >= removed.end)
-        if standing.get(start) == sentence.text:
-            moves[sentence.start] = start
+        if moved := standing.get((start, sentence.text)):
+            moves[sentence.start] = moved
     return moves
 
 

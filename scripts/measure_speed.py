@@ -32,18 +32,12 @@ def main() -> None:
         maps = [attend(model, longest) for model in pair]
         strips_figure(units_of(maps), paper_view(maps, units_of(maps)))
 
-    print(
-        f"Analysing {len(article.split()):,} words: {seconds(partial(analyzer.analyze, article)):.2f} s"
-    )
+    whole = seconds(partial(analyzer.analyze, article))
+    print(f"Analysing {len(article.split()):,} words: {whole:.2f} s")
     print(f"The paper's view of {len(longest.split())} words: {seconds(strips):.2f} s")
-    waits = [
-        seconds(partial(suggest, analyzer, report, s))
-        for s in report.flagged
-        if s.voice == "writer"
-    ]
-    print(
-        f"Suggestions for {len(waits)} sentences: median {median(waits):.2f} s, most {max(waits):.2f} s"
-    )
+    flagged = [sentence for sentence in report.flagged if sentence.voice == "writer"]
+    waits = [seconds(partial(suggest, analyzer, report, sentence)) for sentence in flagged]
+    print(f"Suggestions, {len(waits)} flags: median {median(waits):.2f} s, most {max(waits):.2f} s")
 
 
 if __name__ == "__main__":

@@ -89,3 +89,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     ).stdout
     assert output.startswith(str(app))
     assert "in a quotation" in output
+
+
+def test_lines_point_into_the_markdown_source(draft, cli):
+    Path("a.md").write_text("# News\n\nIt [rained](http://x/the) on\nus. **The** plan is absurd.\n")
+    assert cli("analyze", "a.md", "--format", "lines")[1].startswith("a.md:4:7: ")

@@ -157,6 +157,7 @@ def test_intervals_resample_articles_not_sentences(tmp_path, models, cli):
     [
         (["01/02/2024", "13/02/2024"], True),
         (["02/01/2024", "02/13/2024"], False),
+        (["2024-02-01T10+01:00", "2024-02-13"], False),
         (["2024-02-01T23:30:00-05:00", "13 Feb 2024"], False),
     ],
 )

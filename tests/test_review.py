@@ -114,7 +114,27 @@ def test_house_style_silences_only_flags_that_rest_on_its_terms(models):
     ],
 )
 def test_a_house_style_list_as_people_save_it(content):
-    assert read_terms(content, "style.csv") == ("pro-life", "#MeToo", "café set")
+    assert read_terms(content, "style.txt") == ("pro-life", "#MeToo", "café set")
+
+
+def test_a_house_style_table_gives_its_terms_and_not_its_notes():
+    assert read_terms(b'Term;Note\nfar-right;"not absurd, though"\n', "a.csv") == ("far-right",)
+    assert read_terms(b"far-right\nwoke\n", "a.csv") == ("far-right", "woke")
+    assert read_terms(b"far-right,woke\n", "a.csv") == ("far-right", "woke")
+    with pytest.raises(InputError, match="several columns"):
+        read_terms(b"far-right,agreed\nwoke,not absurd\n", "a.csv")
+
+
+def test_a_flag_left_resting_on_a_quotation_is_the_sources(models):
+    report = models.analyze("The reckless driving charge is “absurd,” she said.")
+    assert Review.of(report).tally.open_writer == 1
+    assert Review.of(report, allowed_terms=["reckless driving"]).tally.open_writer == 0
+
+
+def test_rewrapping_lines_keeps_decisions(review, models):
+    review = review.decide(review.report.sentences[3], "dismissed")
+    wrapped = review.edit(models, Span(0, len(TEXT)), TEXT.replace("party is", "party\nis"))
+    assert statuses(Review.from_json(wrapped.to_json()))[3] == "dismissed"
 
 
 def test_exports_keep_text_as_text(models):

@@ -128,3 +128,13 @@ def test_a_shipped_run_scores_each_row_once_in_every_finished_repeat(folder):
     assert (run.predictions.groupby(["repeat", "sentence"])["fold"].nunique() == 1).all() or (
         run.settings["protocol"] == "paper"
     )
+
+
+def test_the_answer_says_so_when_mcnemar_favours_the_other_model():
+    rows = ["1,1,0"] * 50 + ["0,1,0"] * 100 + ["0,0,0"] * 850
+    run = uploaded("\n".join(["label,keen,silent", *rows]))
+    sentence = summaries.compare(
+        summaries.paired(run.comparable(), *run.models), *run.models
+    ).sentence
+    assert sentence.startswith("keen is ahead")
+    assert "but silent makes significantly fewer errors" in sentence

@@ -211,3 +211,34 @@ def test_babe_reads_as_a_folder_and_with_its_original_labels():
     babe = load_dataset(str(SHARED / "data" / "babe"))
     assert (len(babe.train), len(babe.test)) == (3121, 1000)
     assert len(load_dataset(str(SHARED / "data" / "babe" / "final_labels_SG2.csv")).rows) == 3673
+
+
+def test_rows_that_a_first_stage_saw_are_never_called_held_out(tmp_path, tiny_base, labelled, cli):
+    common = ["--base", tiny_base, "--epochs", 1]
+    cli(
+        "train",
+        "--recipe",
+        "bias-detector-repro",
+        "--data",
+        labelled,
+        *common,
+        "--out",
+        tmp_path / "a",
+    )
+    tiny.labelled_rows()[:30].to_csv(tmp_path / "few.csv", index=False)
+    common += ["--start-from", tmp_path / "a"]
+    cli(
+        "train",
+        "--recipe",
+        "da-roberta-repro",
+        "--data",
+        tmp_path / "few.csv",
+        *common,
+        "--out",
+        tmp_path / "b",
+    )
+    assert len(read_seen(tmp_path / "b")) == 90
+    assert (
+        "has seen these rows"
+        in cli("cross-validate", "--data", labelled, *common, "--out", tmp_path / "c")[2]
+    )

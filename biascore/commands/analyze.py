@@ -14,6 +14,7 @@ from biascore.errors import InputError
 from biascore.house_style import read_terms
 from biascore.review import Review
 from biascore.storage import atomic
+from biascore.text.decoding import decode
 from biascore.text.documents import read_document, read_file
 from biascore.text.formats.limits import MAX_FILE_BYTES
 
@@ -127,20 +128,22 @@ def _suggestions(analyzer: Analyzer, review: Review) -> "Suggestions":
 def _write(name: str, review: Review, offers: "Suggestions", arguments: argparse.Namespace) -> None:
     from rich.console import Console
 
-    from biascore.render.terminal import flag_lines, print_review
+    from biascore.render.terminal import Positions, flag_lines, print_review
 
+    source = decode(Path(name).read_bytes(), name) if name.lower().endswith(".md") else None
+    position = Positions(name, review.report.text, source)
     if arguments.format == "json":
         stored = {"file": name, **review.to_dict()}
         for entry in stored["sentences"] if arguments.suggest else ():
             entry["suggestions"] = [asdict(offer) for offer in offers.get(entry["start"], ())]
         print(json.dumps(stored))
     elif arguments.format == "text":
-        print_review(Console(highlight=False), name, review, offers)
+        print_review(Console(highlight=False), position, review, offers)
     else:
         for warning in review.report.warnings:
             print(f"biascore: {name}: {warning}", file=sys.stderr)
         if arguments.format == "lines":
-            sys.stdout.writelines(f"{line}\n" for line in flag_lines(name, review, offers))
+            sys.stdout.writelines(f"{line}\n" for line in flag_lines(position, review, offers))
         else:
             _export(review, arguments.format, arguments.out)
 

@@ -71,6 +71,8 @@ def add_training(parser: argparse.ArgumentParser) -> None:
 
 def chosen_recipe(name: str, arguments: argparse.Namespace) -> Recipe:
     given = {key: getattr(arguments, key) for key in ("seed", "epochs", "base", "start_from")}
+    if given["start_from"] and Path(given["start_from"]).is_dir():
+        given["start_from"] = str(Path(given["start_from"]).resolve())  # Not a bundled namesake.
     return replace(RECIPES[name], **{k: v for k, v in given.items() if v is not None})
 
 

@@ -108,12 +108,15 @@ def _listed(cells: pd.Series) -> pd.Series:
 
 def parse_dates(cells: pd.Series, *, day_first: bool) -> pd.Series:
     """The calendar day as it was typed, whatever its time zone. Anything else is NaT."""
-    days = cells.str.strip().str.replace(r"[T ,]+\d{1,2}:\d\d.*", "", regex=True)
+    days = cells.str.strip().str.replace(r"(?<=\d)T\d.*|[ ,]+\d{1,2}:\d\d.*", "", regex=True)
     year_first = days.str.match(r"\d{4}")
 
     def parse(part: pd.Series, day_first: bool) -> pd.Series:
         with warnings.catch_warnings(action="ignore"):
-            return pd.to_datetime(part, format="mixed", dayfirst=day_first, errors="coerce")
+            dates = pd.to_datetime(
+                part, format="mixed", dayfirst=day_first, errors="coerce", utc=True
+            )
+        return dates.dt.tz_localize(None).where(dates.dt.year > 1)  # "March 4" has no year.
 
     return parse(days.where(year_first), False).fillna(parse(days.mask(year_first), day_first))
 

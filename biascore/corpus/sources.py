@@ -50,7 +50,9 @@ def open_source(path: Path, *, text_column: str | None = None, skip: Path | None
         return table_source(open_table(path), text_column)
     if text_column:
         raise InputError(f"{path} is a folder, which has no columns. Leave out --text-column.")
-    left_out = skip and skip.resolve()
+    if skip and skip.resolve() == path.resolve():
+        raise InputError(f"--out is {path} itself. Name a folder of its own for the tables.")
+    left_out = skip.resolve() if skip and path.resolve() in skip.resolve().parents else None
     files = sorted(
         name.as_posix()
         for name in (file.relative_to(path) for file in path.rglob("*") if file.is_file())
@@ -103,7 +105,7 @@ def table_source(table: Table, text_column: str | None = None) -> Source:
     if not count:
         raise InputError(f"{table.name} has no rows under its header. Add an article in each row.")
     return Source(
-        table.name, table.columns, column, articles, count, digest.hexdigest(), table.notes
+        table.name, table.columns, column, articles, count, digest.hexdigest(), tuple(table.notes)
     )
 
 

@@ -15,8 +15,8 @@ from sklearn.pipeline import make_pipeline
 
 from biascore.errors import InputError
 from biascore.experiments.calibration import fit_calibration
-from biascore.experiments.datasets import Dataset, Example
-from biascore.experiments.learners import Workbench
+from biascore.experiments.datasets import Dataset, Example, wording_id
+from biascore.experiments.learners import Workbench, seen_by_first_stage
 from biascore.experiments.provenance import provenance
 from biascore.experiments.recipes import Recipe
 from biascore.experiments.runs import (
@@ -74,6 +74,13 @@ def cross_validate(
     bench: Workbench,
 ) -> Run:
     """A recipe of None is the baseline. Fits in `folder` are kept, and new models may join them."""
+    wordings = {wording_id(row.text) for row in data.rows}
+    for name, recipe in models.items():
+        if recipe and wordings & seen_by_first_stage(recipe).keys():
+            raise InputError(
+                f"{name} would start from a model that has seen these rows, so no fold would be "
+                "held out. Start from a stage that was trained on other data."
+            )
     settings, parts = _resume(models, data, design, folder)
     done = {tuple(key) for part in parts for key in part[["model", *FIT]].to_numpy()}
     for fold in make_folds(data.rows, design):

@@ -14,6 +14,7 @@ from biascore.errors import InputError
 from biascore.experiments.recipes import Recipe
 from biascore.models.adapter import Adapter, AdapterShape, Logits
 from biascore.models.encoder import Encoder, Packing, shared_encoder
+from biascore.models.manifest import read_seen
 from biascore.models.tokens import TextTokenizer, Tokens, map_by_length
 from biascore.paths import MODELS
 from biascore.storage import atomic
@@ -93,7 +94,7 @@ class Learner(Protocol):
     def save(self, folder: Path) -> None: ...
 
 
-def _first_stage(name: str) -> Path:
+def first_stage(name: str) -> Path:
     for folder in (MODELS / name, Path(name)):
         if folder.is_dir():
             return folder
@@ -101,6 +102,10 @@ def _first_stage(name: str) -> Path:
         f"The first stage {name} was not found. Train it on WNC pairs with `biascore train`, "
         "then give its folder as --start-from."
     )
+
+
+def seen_by_first_stage(recipe: Recipe) -> dict[str, str]:
+    return read_seen(first_stage(recipe.start_from)) if recipe.start_from else {}
 
 
 class AdapterLearner:
@@ -113,7 +118,7 @@ class AdapterLearner:
         self.network = Adapter(encoder, shape)
         self.last_map = self.network.classifier["out_proj"]
         if recipe.start_from:
-            self.network.restore(_first_stage(recipe.start_from))
+            self.network.restore(first_stage(recipe.start_from))
         self._features = bench.features(recipe.base, recipe.revision, self.network.frozen)
 
     def prepare(self, inputs: Sequence[Tokens]) -> None:
@@ -132,7 +137,7 @@ class FullLearner:
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-        source = _first_stage(recipe.start_from) if recipe.start_from else recipe.base
+        source = first_stage(recipe.start_from) if recipe.start_from else recipe.base
         revision = None if recipe.start_from else recipe.revision
         self.device = device
         self.network = AutoModelForSequenceClassification.from_pretrained(

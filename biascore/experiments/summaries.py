@@ -95,6 +95,8 @@ def differences(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def five_by_two(pairs: pd.DataFrame) -> stats.TTest | None:
     """Dietterich's test, if these are five whole repeats of two folds."""
+    if pairs.empty:
+        return None
     table = differences(pairs)
     if list(table.groupby("Repeat").size()) != [2] * 5:
         return None
@@ -110,6 +112,7 @@ class Comparison:
     gap: stats.Interval  # A less B, on pooled rows
     test: str
     pvalue: float
+    fewer_errors: str | None  # whom McNemar's test favours: it counts errors, not macro F1
 
     @property
     def sentence(self) -> str:
@@ -120,8 +123,11 @@ class Comparison:
         lead += f" ({high:.4f} against {low:.4f})"
         if round(high - low, 4) == 0:
             lead = f"{self.a} and {self.b} tie at {high:.4f} macro F1"
+        evidence = f"{self.test}, p = {self.pvalue:.2g}"
+        if self.pvalue < SIGNIFICANCE and self.fewer_errors == behind:
+            return f"{lead}, but {behind} makes significantly fewer errors ({evidence})."
         verdict = "significant" if self.pvalue < SIGNIFICANCE else "not significant"
-        return f"{lead}, and the difference is {verdict} ({self.test}, p = {self.pvalue:.2g})."
+        return f"{lead}, and the difference is {verdict} ({evidence})."
 
     @property
     def interval(self) -> str:
@@ -137,10 +143,12 @@ def compare(pairs: pd.DataFrame, a: str, b: str) -> Comparison:
         pairs["label"], pairs["biased_a"], pairs["biased_b"], groups=pairs["sentence"]
     )
     if t_test := five_by_two(pairs):
-        test, pvalue = "5x2cv t-test", t_test.pvalue
+        test, pvalue, fewer_errors = "5x2cv t-test", t_test.pvalue, None
     else:
-        test, pvalue = "McNemar's test", _mcnemar(_first_repeat(pairs)).pvalue
-    return Comparison(a, b, table["a"].mean(), table["b"].mean(), gap, test, pvalue)
+        counts = _mcnemar(_first_repeat(pairs))
+        test, pvalue = "McNemar's test", counts.pvalue
+        fewer_errors = a if counts.only_a > counts.only_b else b
+    return Comparison(a, b, table["a"].mean(), table["b"].mean(), gap, test, pvalue, fewer_errors)
 
 
 def merged_names(names: pd.Series) -> pd.Series:

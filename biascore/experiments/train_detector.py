@@ -5,7 +5,7 @@ from pathlib import Path
 
 from biascore.errors import InputError
 from biascore.experiments.datasets import Dataset, wording_id
-from biascore.experiments.learners import Workbench
+from biascore.experiments.learners import Workbench, seen_by_first_stage
 from biascore.experiments.provenance import provenance
 from biascore.experiments.recipes import Recipe
 from biascore.experiments.splits import hold_out
@@ -25,7 +25,8 @@ def train_detector(recipe: Recipe, data: Dataset, folder: Path, bench: Workbench
     result.learner.save(folder)
     roles = {"training": training, "validation": validation}
     if not recipe.wnc_pairs:
-        write_seen(folder, {wording_id(r.text): role for role, rows in roles.items() for r in rows})
+        seen = {wording_id(row.text): role for role, rows in roles.items() for row in rows}
+        write_seen(folder, seen | seen_by_first_stage(recipe))
     counts = {role: len(rows) for role, rows in roles.items()}
     write_manifest(
         folder,

@@ -51,7 +51,7 @@ class TextTokenizer:
         )
 
     def piece(self, token_id: int) -> str:
-        return self._tokenizer.id_to_token(token_id)
+        return self._tokenizer.id_to_token(token_id) or ""
 
     def windows(self, text: str) -> list[Tokens]:
         """The text whole or, when it is over-long, in half-overlapping windows."""

@@ -1,8 +1,9 @@
 """A review for a terminal: readable, or one `file:line:column` line a flag."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -18,14 +19,31 @@ if TYPE_CHECKING:
 Suggestions = Mapping[int, Sequence["Suggestion"]]  # by the start of their sentence
 
 
-class _Positions:
-    def __init__(self, name: str, text: str) -> None:
-        self._name = name
-        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n|[\r\n]", text))]
+class Positions:
+    """An offset in the text as `file:line:column`, in the marked-up `source` if there is one."""
+
+    def __init__(self, name: str, text: str, source: str | None = None) -> None:
+        self.name = name
+        line_ends = re.finditer(r"\r\n|[\r\n]", source or text)
+        self._lines = [0, *(found.end() for found in line_ends)]
+        self._words = _word_places(text, source) if source else None
 
     def __call__(self, offset: int) -> str:
-        line = bisect_right(self._starts, offset)
-        return f"{self._name}:{line}:{offset - self._starts[line - 1] + 1}"
+        if self._words:
+            offset = self._words[min(bisect_left(self._words, (offset,)), len(self._words) - 1)][1]
+        line = bisect_right(self._lines, offset)
+        return f"{self.name}:{line}:{offset - self._lines[line - 1] + 1}"
+
+
+def _word_places(text: str, source: str) -> list[tuple[int, int]]:
+    """Each word's offset in both. Taking the markup out leaves the words in their order."""
+    plain, marked = (list(re.finditer(r"[^\W_]+", one)) for one in (text, source))
+    matcher = SequenceMatcher(None, [w[0] for w in plain], [w[0] for w in marked])
+    return [
+        (plain[first + step].start(), marked[second + step].start())
+        for first, second, size in matcher.get_matching_blocks()
+        for step in range(size)
+    ]
 
 
 def _one_line(text: str) -> str:
@@ -39,8 +57,7 @@ def _advice(suggestion: "Suggestion") -> str:
     return f"Try {change} ({percent(suggestion.probability)})."
 
 
-def flag_lines(name: str, review: Review, suggestions: Suggestions) -> Iterator[str]:
-    position = _Positions(name, review.report.text)
+def flag_lines(position: Positions, review: Review, suggestions: Suggestions) -> Iterator[str]:
     for sentence in view_of(review).sentences:
         if sentence.is_open:
             advice = map(_advice, suggestions.get(sentence.start, ()))
@@ -48,8 +65,10 @@ def flag_lines(name: str, review: Review, suggestions: Suggestions) -> Iterator[
             yield f"{position(sentence.start)}: {_one_line(' '.join(parts))}"
 
 
-def print_review(console: Console, name: str, review: Review, suggestions: Suggestions) -> None:
-    view, position = view_of(review), _Positions(name, review.report.text)
+def print_review(
+    console: Console, position: Positions, review: Review, suggestions: Suggestions
+) -> None:
+    view, name = view_of(review), position.name
     console.print(Text.assemble((f"{name}: {view.headline}.", "bold"), " ", view.detail))
     for warning in view.warnings:
         console.print(Text(f"Warning: {warning}", "yellow"))

@@ -141,14 +141,17 @@ def _progress(review: Review) -> str:
 
 
 def _type_counts(review: Review) -> tuple[TypeCount, ...]:
-    pairs = [(s.main_type if s.biased else _MARKED_TYPE, s.voice) for s in review.open]
+    pairs = [
+        (s.main_type if s.biased else _MARKED_TYPE, review.house_style.apply(s).voice)
+        for s in review.open
+    ]
     voices = Counter(pairs)
     names = Counter(name for name, _ in pairs).most_common()
     return tuple(TypeCount(n, voices[n, "writer"], voices[n, "quoted"]) for n, _ in names)
 
 
 def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
-    status = review.status(sentence)
+    status, sentence = review.status(sentence), review.house_style.apply(sentence)
     strength = STRENGTHS[(sentence.probability >= 0.7) + (sentence.probability >= 0.9)]
     verdicts = {
         "flagged": "Biased wording in a quotation"
@@ -160,9 +163,7 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
         "plain": "Not flagged",
     }
     kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
-    allowed = set() if status == "allowed" else review.house_style.allowed_words(sentence)
-    words = [word for word in sentence.words if word.start not in allowed]
-    underlined = [Span(w.start, w.end) for w in words if status in ("flagged", "marked")]
+    underlined = [Span(w.start, w.end) for w in sentence.words if status in ("flagged", "marked")]
     return SentenceView(
         start=sentence.start,
         text=sentence.text,
@@ -179,7 +180,7 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
         types=tuple(
             TypeView(t.name, percent(t.probability), meaning(t.name)) for t in sentence.types
         ),
-        words=tuple(word.text for word in words),
+        words=tuple(word.text for word in sentence.words),
         note=review.note(sentence),
     )
 

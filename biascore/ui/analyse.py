@@ -1,5 +1,6 @@
 """The Analyse page: bring a draft, review it, hand it back."""
 
+import textwrap
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,7 +18,15 @@ from biascore.text.formats.limits import MAX_CHARACTERS, MAX_FILE_BYTES, MEGABYT
 from biascore.ui.desk import show_desk
 from biascore.ui.page import literal, plain_errors
 from biascore.ui.requests import carry_out
-from biascore.ui.workspace import DRAFT_BOX, Workspace, keep_in_tab, workspace
+from biascore.ui.workspace import (
+    DRAFT_BOX,
+    KEPT_ARTICLES,
+    Workspace,
+    clear_workspace,
+    keep_in_tab,
+    text_of,
+    workspace,
+)
 
 EXAMPLES = {
     "Straight report": "report.txt",
@@ -49,7 +58,7 @@ def show_analyse() -> None:
 
 def _ask(work: Workspace, kind: str, value: Callable[[], Any] = lambda: None) -> Callable[[], None]:
     def leave_request() -> None:
-        work.request = (kind, value())
+        work.requests.append((kind, value()))
 
     return leave_request
 
@@ -89,6 +98,8 @@ def _draft_box(work: Workspace, *, height: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         draft = _ask(work, "draft", lambda: st.session_state[DRAFT_BOX])
         st.button("Analyse", type="primary", width=140, on_click=draft)
+        if work.review and work.has_new_text:
+            st.button("Discard these changes", on_click=work.discard_new_text)
         st.caption("or try an example:", width="content")
         for label, name in EXAMPLES.items():
             example = partial(documents.read_file, ASSETS / "examples" / name)
@@ -96,7 +107,7 @@ def _draft_box(work: Workspace, *, height: int) -> None:
 
     def open_upload() -> None:
         if upload := st.session_state.upload:
-            work.request = ("file", upload)
+            work.requests.append(("file", upload))
 
     st.file_uploader(
         "Or open a file: text, Markdown, Word, PDF, a saved web page, or a review saved as JSON",
@@ -127,16 +138,39 @@ def _toolbar(work: Workspace, review: Review) -> None:
             help="Lower shows only strong flags. Higher misses less, with more false alarms.",
         )
         st.space("stretch")
-        if (previous := work.previous) and not work.has_new_text:
-            st.button("Previous article", on_click=work.open, args=(previous,), type="tertiary")
         undo = _ask(work, "undo")
         st.button("Undo edit", icon=":material/undo:", disabled=not review.edits, on_click=undo)
+        if work.undone:
+            st.button("Redo", icon=":material/redo:", on_click=_ask(work, "redo"))
         _settings(work)
         with st.popover("Hand it back", icon=":material/download:"):
             _hand_back(review)
 
 
+def _articles(work: Workspace) -> None:
+    st.caption(f"This browser tab keeps up to {KEPT_ARTICLES} earlier articles, with your work.")
+    for index, article in enumerate(work.earlier):
+        opening = textwrap.shorten(text_of(article)[:200], 60, placeholder="…")
+        label = opening + " (not analysed)" * isinstance(article, str)
+        st.button(
+            literal(label),
+            key=f"earlier-{index}",
+            on_click=work.open,
+            args=(article,),
+            width="stretch",
+        )
+    st.button(
+        "Erase this article and all earlier ones",
+        icon=":material/delete:",
+        on_click=clear_workspace,
+        type="tertiary",
+    )
+
+
 def _settings(work: Workspace) -> None:
+    if work.review or work.earlier:
+        with st.popover("Articles", icon=":material/history:"):
+            _articles(work)
     with st.popover("House style", icon=":material/rule:"):
         _house_style(work)
     with st.popover("Models", icon=":material/tune:"), plain_errors():
@@ -192,7 +226,7 @@ def _house_style(work: Workspace) -> None:
 
 
 def _hand_back(review: Review) -> None:
-    from biascore.render.exports import EXPORTS
+    from biascore.render.exports import EXPORTS, decision_table
 
     st.caption(
         "Copy the revised text with the button in the corner of this box, or download a file."
@@ -205,6 +239,6 @@ def _hand_back(review: Review) -> None:
             export.file_name,
             export.mime,
             on_click="ignore",
-            disabled=kind == "labels" and not (review.decisions or review.edits),
+            disabled=kind == "labels" and decision_table(review).empty,
             width="stretch",
         )

@@ -27,7 +27,7 @@ def show_desk(work: Workspace, review: Review) -> None:
 
     def act() -> None:
         if action := st.session_state.desk.get("action"):
-            work.request = ("desk", action)
+            work.requests.append(("desk", action))
 
     desk = st.components.v2.component("biascore_desk", css=_CSS, js=_JS)
     result = desk(
@@ -37,6 +37,7 @@ def show_desk(work: Workspace, review: Review) -> None:
             "legend": [asdict(entry) for entry in legend(view)],
             "caution": CAUTION,
             "article": hash(review.first_draft.text) % 2**50,
+            "edits": len(review.edits),
             "offers": _offers(work, review, st.session_state.get("desk", {}).get("selected")),
         },
         on_selected_change=lambda: None,

@@ -2,6 +2,7 @@
 
 Widgets only leave a request in the workspace. It is done here, in the body of the page, where
 progress can be drawn, and it stays until done, so that an interrupted run loses nothing.
+Drawing is what interrupts a run, so each handler changes the workspace last.
 """
 
 from collections.abc import Iterator
@@ -24,15 +25,17 @@ from biascore.ui.workspace import Workspace
 
 
 def carry_out(work: Workspace) -> None:
-    if work.request is None:
-        return
-    kind, value = work.request
-    try:
-        _HANDLERS[kind](work, value)
-    except BiascoreError as error:
-        kept = " Your draft is still here." if work.draft.strip() else ""
-        st.error(literal(f"{error}{kept}"), icon=":material/error:")
-    work.request = None
+    while work.requests:
+        kind, value = work.requests[0]
+        try:
+            _HANDLERS[kind](work, value)
+        except BiascoreError as error:
+            kept = " Your draft is still here." if work.draft.strip() else ""
+            st.error(literal(f"{error}{kept}"), icon=":material/error:")
+        except Exception:
+            work.requests.popleft()  # Or one fault would block the page for good.
+            raise
+        work.requests.popleft()
 
 
 def analyzer_of(review: Review) -> Analyzer:
@@ -58,14 +61,11 @@ def _reading() -> Iterator[Progress]:
 
 def _article(work: Workspace, text: str) -> None:
     check_text(text)
-    if work.has_new_text and work.draft != text:
-        # Text in the box that was never analysed becomes the previous article, not lost.
-        _draft(work, work.draft)
-    if work.review is None:
-        work.draft = text
+    if work.review is None and not work.has_new_text:
+        work.draft = text  # So that it is there to retry, if the model fails to load.
     with _reading() as progress:
         review = Review.of(_chosen_analyzer().analyze(text, progress=progress))
-        work.open(review)
+    work.open(review)
 
 
 def _draft(work: Workspace, text: str) -> None:
@@ -81,7 +81,8 @@ def _draft(work: Workspace, text: str) -> None:
             review = review.edit(
                 analyzer, Span(0, len(old)), _line_ends(text, old), progress=progress
             )
-        work.review, work.draft = review, review.report.text
+    work.discard_new_text()
+    work.show(review)
 
 
 def _revises(review: Review, text: str) -> bool:
@@ -100,8 +101,6 @@ def _file(work: Workspace, upload: Any) -> None:
     if upload.name.lower().endswith(".json"):
         review = Review.from_json(upload.getvalue(), upload.name)
         check_text(review.report.text)
-        if work.has_new_text:
-            _draft(work, work.draft)
         work.open(review)
     else:
         _article(work, read_document(upload.getvalue(), upload.name))
@@ -110,12 +109,30 @@ def _file(work: Workspace, upload: Any) -> None:
 def _rescore(work: Workspace, _: None) -> None:
     if work.review:
         with _reading() as progress:
-            work.show(work.review.rescored(_chosen_analyzer(), progress=progress))
+            review = work.review.rescored(_chosen_analyzer(), progress=progress)
+        work.show(review)
+
+
+def _one_text_at_a_time(work: Workspace) -> None:
+    """Analysing the box would put its older wording back over an edit made now."""
+    if work.has_new_text:
+        raise InputError("The draft box has changes of its own. Analyse or discard those first.")
 
 
 def _undo(work: Workspace, _: None) -> None:
+    _one_text_at_a_time(work)
     if work.review:
+        undone = [*work.undone, work.review]
         work.show(work.review.undo(analyzer_of(work.review)))
+        work.undone = undone
+
+
+def _redo(work: Workspace, _: None) -> None:
+    _one_text_at_a_time(work)
+    if work.review and work.undone:
+        *rest, review = work.undone
+        work.show(review.at_threshold(work.review.report.threshold).allowing(work.allowed_terms))
+        work.undone = rest
 
 
 def sentence_at(review: Review, start: Any, text: Any) -> Sentence | None:
@@ -124,10 +141,11 @@ def sentence_at(review: Review, start: Any, text: Any) -> Sentence | None:
 
 def _desk(work: Workspace, action: dict[str, Any]) -> None:
     review = work.review
-    sentence = review and sentence_at(review, action["start"], action["text"])
+    sentence = sentence_at(review, action["start"], action["text"]) if review else None
     if review is None or sentence is None:
         raise InputError("That sentence has changed since. Select it again.")
     if action["kind"] == "edit":
+        _one_text_at_a_time(work)
         span, inserted = Span(sentence.start, sentence.end), action["inserted"]
         if not inserted.strip():  # A deleted sentence takes the space after it along.
             following = review.report.text[span.end :]
@@ -147,5 +165,6 @@ _HANDLERS = {
     "file": _file,
     "rescore": _rescore,
     "undo": _undo,
+    "redo": _redo,
     "desk": _desk,
 }

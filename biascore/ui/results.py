@@ -116,7 +116,7 @@ def _show_run(run: Run, answer: Any) -> None:
 
 def _controls(run: Run) -> tuple[tuple[str, str], float | None]:
     names = run.models
-    first, second = REPRODUCTIONS if set(REPRODUCTIONS) <= set(names) else (names[0], names[-1])
+    first, second = REPRODUCTIONS if set(REPRODUCTIONS) <= set(names) else (names * 2)[:2]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if len(names) > 1:
             first = st.selectbox("Compare", names, names.index(first), width=220)

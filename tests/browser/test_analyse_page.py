@@ -71,6 +71,8 @@ def test_from_a_word_file_to_a_review_reopened_in_another_tab(page, context, ser
     sentence(page, "The vote").click()
     button(page, "Edit sentence").click()
     page.get_by_role("textbox", name="Edit the sentence").fill("The vote is on Monday.")
+    page.reload()  # Typing that is not saved yet survives too.
+    sentence(page, "The vote").click()
     button(page, "Save and recheck").click()
     progress = "First draft: 2 flags. Now: 0 (2 edits, 1 dismissed, 0 marked)."
     expect(page.locator(".progress")).to_have_text(progress)
@@ -91,6 +93,12 @@ def test_from_a_word_file_to_a_review_reopened_in_another_tab(page, context, ser
     expect(other.get_by_role("textbox", name="Note")).to_have_value("Runs as opinion")
     other.get_by_role("button", name="Undo edit").click()
     expect(other.locator(".article p").last).to_have_text("The vote is on Friday.")
+    other.get_by_role("button", name="Redo").click()
+    expect(other.locator(".progress")).to_have_text(progress)
+
+    other.get_by_role("button", name="Articles").click()
+    other.get_by_role("button", name="Erase this article").click()
+    other.wait_for_function("!JSON.stringify(sessionStorage).includes('vote')")
 
 
 def test_typing_survives_a_reload_and_an_example(page, server):
@@ -100,7 +108,9 @@ def test_typing_survives_a_reload_and_an_example(page, server):
     expect(page.get_by_role("textbox", name="Article")).to_have_value(ARTICLE)
     button(page, "Straight report").click()
     expect(page.locator(".article")).to_contain_text("Harbour board")
-    button(page, "Previous article").click()
+    page.get_by_role("button", name="Articles").click()
+    page.get_by_role("button", name="(not analysed)").click()
+    button(page, "Analyse").click()
     expect(page.locator(".article")).to_contain_text(LOADED)
 
 

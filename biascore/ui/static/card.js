@@ -47,8 +47,8 @@ function offersOf(sentence, offers, desk) {
 }
 
 function editorOf(sentence, desk) {
-  const box = el("textarea", { rows: 5, "aria-label": "Edit the sentence", oninput: () => (desk.typed = box.value) });
-  box.value = desk.typed;
+  const box = el("textarea", { rows: 5, "aria-label": "Edit the sentence", oninput: () => desk.keep("text", box.value) });
+  box.value = desk.typed("text");
   const save = () => desk.act("edit", { inserted: box.value });
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) save();
@@ -57,8 +57,8 @@ function editorOf(sentence, desk) {
 }
 
 function actionsOf(sentence, desk) {
-  const note = el("input", { type: "text", "aria-label": "Note", placeholder: "Note (optional)", oninput: () => (desk.note = note.value) });
-  note.value = desk.note ?? sentence.note;
+  const note = el("input", { type: "text", "aria-label": "Note", placeholder: "Note (optional)", oninput: () => desk.keep("note", note.value) });
+  note.value = desk.typed("note") ?? sentence.note;
   const decide = (label, kind) => button(label, () => desk.act(kind, { note: note.value }));
   const decisions = {
     flagged: [decide("Dismiss flag", "dismissed")],
@@ -81,6 +81,6 @@ function cardOf(sentence, desk, offers) {
     button("×", () => desk.close(), { class: "close", "aria-label": "Close" }),
   );
   const chance = el("p", {}, el("strong", {}, sentence.chance), " chance that the wording is biased");
-  const rest = desk.typed === null ? [offers, actionsOf(sentence, desk)] : editorOf(sentence, desk);
+  const rest = desk.typed("text") === null ? [offers, actionsOf(sentence, desk)] : editorOf(sentence, desk);
   return [heading, chance, typesOf(sentence), wordsOf(sentence), rest].flat(3).filter(Boolean);
 }

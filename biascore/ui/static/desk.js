@@ -1,19 +1,39 @@
 // The overview, the article and the strongest-first list. Follows card.js in one module.
 
+const UNSAVED = "biascore.unsaved";
+
+function inTab(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // The keeper tells the visitor when storage is refused.
+  }
+}
+
 class Desk {
   constructor(parent) {
     this.root = el("div", { class: "biascore desk" });
     this.card = el("section", { class: "card", "aria-label": "Selected sentence", "aria-live": "polite", tabindex: -1 });
     this.offers = el("div", { class: "offers" });
     this.index = null;
-    this.typed = null; // the sentence as it is being edited
-    this.note = null;
+    this.unsaved = new Map(JSON.parse(inTab((storage) => storage.getItem(UNSAVED)) ?? "[]"));
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     parent.append(this.root);
   }
 
   get sentence() {
     return this.sentences[this.index];
+  }
+
+  // What is typed on a card, as `text` or `note`, is kept by its sentence until it is saved.
+  typed(field, sentence = this.sentence) {
+    return this.unsaved.get(`${field} ${sentence?.text}`) ?? null;
+  }
+
+  keep(field, value, sentence = this.sentence) {
+    if (value === null) this.unsaved.delete(`${field} ${sentence.text}`);
+    else this.unsaved.set(`${field} ${sentence.text}`, value);
+    inTab((storage) => storage.setItem(UNSAVED, JSON.stringify([...this.unsaved])));
   }
 
   update({ data, setStateValue, setTriggerValue }) {
@@ -26,9 +46,12 @@ class Desk {
       const hadFocus = this.root.matches(":focus-within");
       Object.assign(this, { drawn, article: data.article, sentences: data.view.paragraphs.flat() });
       this.index = before && sameArticle ? Math.min(this.index, this.sentences.length - 1) : null;
-      // What was being typed outlives a redraw, unless it was just saved or its sentence is gone.
-      if (this.acted || before?.text !== this.sentence?.text) this.typed = this.note = null;
-      this.acted = false;
+      const { text, inserted } = this.sent ?? {};
+      if (inserted !== undefined && data.edits > this.edits) this.keep("text", null, { text });
+      for (const sentence of this.sentences) {
+        if (sentence.note === this.typed("note", sentence)?.trim()) this.keep("note", null, sentence);
+      }
+      this.edits = data.edits;
       this.draw();
       this.select(this.index, { focus: hadFocus });
     }
@@ -39,14 +62,14 @@ class Desk {
     const { start, text, status, note } = this.sentence;
     if (kind === "edit" && more.inserted === text) return this.edit(null);
     if (kind === status && more.note.trim() === note) return;
-    this.acted = true;
+    this.sent = { text, ...more };
     this.root.classList.add("busy");
     setTimeout(() => this.root.classList.remove("busy"), 4000); // A refused action redraws nothing.
     this.send("action", { kind, start, text, ...more });
   }
 
   edit(text) {
-    this.typed = text;
+    this.keep("text", text);
     this.drawCard();
     (this.card.querySelector("textarea") ?? this.card).focus({ preventScroll: true });
   }
@@ -58,14 +81,7 @@ class Desk {
   }
 
   select(index, { reveal = false, focus = false } = {}) {
-    if (index !== this.index) {
-      // Unsaved typing waits for the editor to come back to its sentence.
-      this.unsaved ??= new Map();
-      if (this.sentence) this.unsaved.set(this.sentence.text, [this.typed, this.note]);
-      this.index = index;
-      [this.typed, this.note] = this.unsaved.get(this.sentence?.text) ?? [null, null];
-      this.unsaved.delete(this.sentence?.text);
-    }
+    this.index = index;
     this.nodes.forEach((node, at) => {
       node.setAttribute("aria-pressed", at === index);
       node.tabIndex = at === (index ?? 0) || isOpen(this.sentences[at]) ? 0 : -1;
@@ -88,7 +104,7 @@ class Desk {
   }
 
   onKey(event) {
-    if (event.key === "Escape") return this.typed === null ? this.close() : this.edit(null);
+    if (event.key === "Escape") return this.close();
     if (event.target.matches("input, textarea")) return event.stopPropagation(); // Streamlit has one-letter shortcuts.
     const at = this.nodes.indexOf(event.target);
     const move = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];

@@ -1,6 +1,7 @@
 // Keeps the draft and its review in this tab's sessionStorage, which no other tab can read.
 const SAVED = "biascore.saved";
 const DRAFT = "biascore.draft";
+const UNSAVED = "biascore.unsaved"; // what desk.js keeps
 const BOX = ".st-key-draft textarea";
 
 function store(key, value) {
@@ -32,6 +33,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   } else {
     const typing = document.activeElement?.matches?.(BOX);
     const kept = (typing || store(DRAFT, data.draft)) && store(SAVED, data.saved);
+    if (data.empty) store(UNSAVED, "[]");
     parentElement.querySelector("p")?.remove();
     if (!kept) {
       const warning = document.createElement("p");
