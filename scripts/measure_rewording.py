@@ -64,6 +64,7 @@ def report(_: argparse.Namespace) -> None:
     rows = len(pd.read_csv(FOLDER / "ranking.csv"))
     for system, share in stored_top_three(FOLDER).items():
         print(f"Top 3, {system}: {_share(round(share * rows), rows)}")
+    judged: set[str] = set()
     for folder in sorted((FOLDER / "judged").glob("*")):
         verdicts, flagged = (pd.read_csv(folder / f"{n}.csv") for n in ("verdicts", "flagged"))
         sound, helped = verdicts[VERDICTS].all(axis=1), flagged["suggestions"] > 0
@@ -72,9 +73,11 @@ def report(_: argparse.Namespace) -> None:
             "both": sound,
             "both, drops": sound[verdicts["replacement"].isna()],
             "both, replacements": sound[verdicts["replacement"].notna()],
+            "both, in no earlier sample": sound[~verdicts["after"].isin(judged)],
             "flags with a suggestion": helped,
             "the same in the writer's voice": helped[flagged["voice"] == "writer"],
         }
+        judged.update(verdicts["after"])
         for name, hits in figures.items():
             print(f"{folder.name}, {name}: {_share(int(hits.sum()), len(hits))}")
 

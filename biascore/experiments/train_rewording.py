@@ -137,6 +137,7 @@ def train_rewording(
     shares = top_three([_places(ranker, *row) for row in validation])
 
     source: dict[str, Any] = {"base": settings.base, "revision": settings.revision}
+    (out / "ranking.csv").unlink(missing_ok=True)  # It measured the model that this replaces.
     write_model(out, counts=counts, dictionary=entries, ranker=ranker, **source)
     with atomic(out / "WORDNET-LICENSE") as scratch:
         scratch.write_text(wordnet.licence(wordnet_folder), "utf-8")

@@ -80,7 +80,8 @@ class Proposer:
         self, text: str, tokens: Sequence[Token], shares: Mapping[int, float]
     ) -> list[Proposal]:
         """Those after which the next word is plausible, or about as likely as it was."""
-        drops, gaps = [], []
+        drops: list[Proposal] = []
+        gaps = []
         for first, last in _phrases(tokens, list(shares)):
             share = max(shares[first], shares[last])
             reach = guards.droppable(tokens, first, last, self._model.dictionary)
