@@ -107,7 +107,12 @@ def encode(model: Explainable, text: str) -> Tokens:
             f"That is {len(tokens)} tokens for {model.name}, and attention takes up to {limit}. "
             "Shorten the sentence."
         )
-    return tokens
+    # A token that is only a space belongs to the word after it.
+    spans = (
+        Span(at.end, at.end + 1) if at and not text[at.start : at.end].strip() else at
+        for at in tokens.spans
+    )
+    return Tokens(tokens.ids, tuple(spans))
 
 
 def attend(model: Explainable, text: str) -> Attention:

@@ -11,7 +11,7 @@ from biascore.explain.attention import Explainable, Units, encode
 from biascore.models.reading import Detector
 from biascore.models.tokens import BATCH_TOKENS, Tokens
 from biascore.text.lexemes import find_words
-from biascore.text.spans import Span
+from biascore.text.spans import Span, index_at
 
 STEPS = 24
 
@@ -34,7 +34,12 @@ def integrated_gradients(model: Explainable, text: str, *, steps: int = STEPS) -
     from captum.attr import IntegratedGradients
 
     tokens = encode(model, text)
-    blank = [model.pad_id if span else i for i, span in zip(tokens.ids, tokens.spans, strict=True)]
+    words = find_words(text)
+    # Punctuation stays: the output jumps where a full stop fades in, which no few steps can follow.
+    blank = [
+        model.pad_id if span and index_at(words, span) is not None else token
+        for token, span in zip(tokens.ids, tokens.spans, strict=True)
+    ]
     sentence, baseline = (
         model.embeddings(torch.tensor([ids], device=model.device)) for ids in (tokens.ids, blank)
     )

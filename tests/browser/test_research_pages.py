@@ -76,7 +76,7 @@ def test_a_collection_is_scored_grouped_and_opened_in_analyse(page, server):
     )
     expect(page.get_by_text("1 article could not be scored")).to_be_visible()
     page.get_by_role("tab", name="Shares").click()
-    expect(page.locator(".st-key-shares .ytick")).to_have_text(["<b>Post", "Sport"])
+    expect(page.locator(".st-key-shares .ytick")).to_have_text(["Sport", "<b>Post"])
     shares = saved(page, page.locator(".st-key-csv-shares button"))
     assert b"<b>Post,Writer's voice,4,4,0.5," in shares
 
