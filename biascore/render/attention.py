@@ -52,6 +52,7 @@ def _word_axis(units: Units) -> dict[str, Any]:
         "ticktext": labels,
         "showgrid": False,
         "zeroline": False,
+        "ticks": "",
     }
 
 

@@ -18,7 +18,8 @@ def f1_by_fold(
     figure = go.Figure()
     for index, (name, values) in enumerate(scores.items()):
         figure.add_scatter(x0=1, y=list(values), mode="lines+markers", **series(index, name))
-    figure.update_xaxes(dtick=1).update_yaxes(range=span)
+    folds = max(map(len, scores.values()))
+    figure.update_xaxes(dtick=1, range=(0.5, folds + 0.5)).update_yaxes(range=span)
     return framed(figure, title, "Fold", measure).update_layout(showlegend=True)
 
 

@@ -213,11 +213,10 @@ def _bertviz(maps: list[Attention], units: Units) -> None:
     ]
     st.caption("BertViz counts layers and heads from 0, and always shows the special tokens.")
     pages = [bertviz_page(one, units, view) for one in maps]
+    height = max(520, 130 + 23 * len(units.labels)) * (2 if view == "model" else 1)
     for column, one, page in zip(st.columns(2), maps, pages, strict=True):
         column.markdown(f"**{literal(one.model)}**: {one.verdict}")
-        column.iframe(
-            page, height=max(520, 130 + 23 * len(units.labels)), alt=f"BertViz, {one.model}"
-        )
+        column.iframe(page, height=height, alt=f"BertViz, {one.model}")
 
 
 def _attributions(maps: list[Attention], units: Units) -> None:

@@ -152,6 +152,7 @@ def _answer(run: Run, pairs: pd.DataFrame, pair: tuple[str, str], threshold: flo
 def _beside_the_paper(rows: pd.DataFrame, pairs: pd.DataFrame, pair: tuple[str, str]) -> None:
     st.write(reported.PROTOCOL)
     folds = summaries.fold_scores(rows)
+    scores = summaries.model_scores(folds)
 
     def side_by_side(title: str) -> list[Any]:
         st.subheader(title, anchor=False)
@@ -162,7 +163,7 @@ def _beside_the_paper(rows: pd.DataFrame, pairs: pd.DataFrame, pair: tuple[str, 
 
     ours, theirs = side_by_side("Table 1: F1 over folds")
     with ours:
-        show_table("table-1", summaries.model_scores(folds), latex=True)
+        show_table("table-1", scores.filter(["Model", "Macro F1", "Standard error"]), latex=True)
     with theirs:
         show_table("table-1-reported", reported.TABLE_1)
 
@@ -190,6 +191,9 @@ def _beside_the_paper(rows: pd.DataFrame, pairs: pd.DataFrame, pair: tuple[str, 
             show_table("table-2", summaries.mcnemar_table(pairs, *pair), latex=True)
         with theirs:
             show_table("table-2-reported", reported.TABLE_2)
+
+    st.subheader("Every measure", anchor=False)
+    show_table("scores", scores)
 
     source = "this run"
     if not summaries.has_seen_rows(rows) and PAPER_PROTOCOL in _shipped_names():
