@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        body = self._content() if self.server.status == 200 else None
-        self.send_response(self.server.status if body or self.server.status != 200 else 403)
+        body = self._content()
+        self.send_response(200 if body else 403)
         body = body or b""
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
@@ -41,9 +41,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def mock_hub(repositories):
-    """Set `.status` to make it fail. `.requests` lists what was asked of it."""
+    """It refuses what is not in `.repositories`. `.requests` lists what was asked of it."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.repositories, server.status, server.requests = repositories, 200, []
+        server.repositories, server.requests = repositories, []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -1,6 +1,7 @@
 import os
 import shutil
 
+import huggingface_hub
 import pytest
 import torch
 from huggingface_hub import constants
@@ -9,6 +10,7 @@ from transformers import pipeline
 import biascore
 import tiny
 from biascore.errors import InputError, ModelError
+from biascore.experiments.datasets import BABE, load_dataset
 from biascore.models import registry
 from biascore.models.devices import pick_device
 from biascore.models.hub import reporting_downloads
@@ -68,28 +70,45 @@ def test_a_type_model_gets_its_own_activation(tmp_path, tiny_detector, problem, 
     assert (report.detector, report.type_model) == (str(tiny_detector), str(types))
 
 
-def test_a_failed_download_says_why_a_retry_works_and_then_no_network_is_needed(
-    tmp_path, tiny_detector, monkeypatch
-):
-    import huggingface_hub
-
-    with mock_hub({"himel7/bias-detector": tiny_detector}) as hub:
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with mock_hub({}) as hub:
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         api = huggingface_hub.HfApi(hub.url)
         monkeypatch.setattr(huggingface_hub, "list_repo_files", api.list_repo_files)
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", api.hf_hub_download)
-        hub.status = 403
-        with pytest.raises(ModelError, match=r"himel7/bias-detector.*refuses access"):
-            registry.load_detector("bias-detector")
-        hub.status, progress = 200, []
-        with reporting_downloads(lambda *report: progress.append(report)):
-            assert probabilities("bias-detector") == probabilities(tiny_detector)
-        size = (tiny_detector / "model.safetensors").stat().st_size
-        assert progress[-1] == ("himel7/bias-detector", size, size)
-        hub.requests.clear()
-        assert registry.load_detector("bias-detector", device="cpu").name == "bias-detector"
-        assert hub.requests == []
+        yield hub
+
+
+def test_a_failed_download_says_why_a_retry_works_and_then_no_network_is_needed(hub, tiny_detector):
+    with pytest.raises(ModelError, match=r"himel7/bias-detector.*refuses access"):
+        registry.load_detector("bias-detector")
+    hub.repositories["himel7/bias-detector"], progress = tiny_detector, []
+    with reporting_downloads(lambda *report: progress.append(report)):
+        assert probabilities("bias-detector") == probabilities(tiny_detector)
+    size = (tiny_detector / "model.safetensors").stat().st_size
+    assert progress[-1] == ("himel7/bias-detector", size, size)
+    hub.requests.clear()
+    assert registry.load_detector("bias-detector", device="cpu").name == "bias-detector"
+    assert hub.requests == []
+
+
+def test_the_published_type_model_is_read_with_a_sigmoid(hub, tmp_path):
+    labels = {0: "racial", 1: "age"}
+    folder = tiny.save_bert_classifier(tmp_path / "types", biases=[1.0, 2.0], id2label=labels)
+    hub.repositories["maximuspowers/bias-type-classifier"] = folder
+    (types,) = registry.load_type_model("bias-type-classifier").classify(TEXTS[:1])
+    assert [round(kind.probability, 3) for kind in types] == [0.881, 0.731]
+
+
+def test_babe_comes_from_the_hub(hub, tmp_path):
+    (tmp_path / "data").mkdir()
+    for split, rows in (("train", 7), ("test", 3)):
+        tiny.labelled_rows()[:rows].to_parquet(tmp_path / f"data/{split}-00000-of-00001.parquet")
+    hub.repositories[BABE] = tmp_path
+    data = load_dataset(BABE)
+    assert (len(data.train), len(data.test), data.test[0].words) == (7, 3, ("reckless",))
 
 
 def test_what_is_no_classifier_is_refused(tmp_path, tiny_base):

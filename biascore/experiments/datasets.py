@@ -17,8 +17,10 @@ from biascore.text.tables import Table, open_table
 BABE = "mediabiasgroup/BABE"
 TEXT_COLUMNS = ("text", "sentence")
 LABEL_COLUMNS = ("label", "label_bias", "biased")
-_BIASED = re.compile(r"1([.,]0+)?|biased|true|yes", re.IGNORECASE)
-_UNBIASED = re.compile(r"0([.,]0+)?|(non|not|un)[-_ ]?biased|neutral|false|no", re.IGNORECASE)
+_BIASED = re.compile(r"1([.,]0+)?(e\+0+)?|biased|true|yes", re.IGNORECASE)
+_UNBIASED = re.compile(
+    r"0([.,]0+)?(e\+0+)?|(non|not|un)[-_ ]?biased|neutral|false|no", re.IGNORECASE
+)
 _SHORT_PAIR_WORDS = 30
 
 
