@@ -201,7 +201,8 @@ def test_a_bad_table_names_the_cause(tmp_path, cli, content, cause):
 
 
 def test_labels_as_people_type_them(tmp_path):
-    rows = "Sentence;Label_Bias\nA.;Biased\nB.;non-biased\nC.;No agreement\nD.;1,0\nE.;FALSE\nF.;1E+00\n"
+    rows = "Sentence;Label_Bias\nA.;Biased\nB.;non-biased\nC.;No agreement\nD.;1,0\nE.;FALSE\n"
+    rows += "F.;1E+00\n"
     (tmp_path / "rows.csv").write_text(rows, "utf-16")
     assert [row.label for row in load_dataset(str(tmp_path / "rows.csv")).rows] == [1, 0, 1, 0, 1]
 
