@@ -131,7 +131,7 @@ def test_attributions_point_at_the_loaded_word(pair):
 def test_integrated_gradients_converge_with_more_steps(tiny_detector):
     model = load_detector(str(tiny_detector))
     rough, fine = (integrated_gradients(model, "The absurd plan.", steps=n) for n in (2, 200))
-    assert abs(fine.error) < 0.01 < abs(rough.error)
+    assert abs(fine.error) < 1e-4 < abs(rough.error)
     assert fine.change == pytest.approx(rough.change, abs=1e-4)
 
 

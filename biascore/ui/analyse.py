@@ -42,6 +42,7 @@ def show_analyse() -> None:
     intake, messages, toolbar, desk, foot = (st.container() for _ in range(5))
     with messages:
         carry_out(work)
+    keep_in_tab(work)  # Before anything is drawn, so that what is on screen is already kept.
     with intake:
         _intake(work)
     if review := work.review:
@@ -53,7 +54,6 @@ def show_analyse() -> None:
         with desk:
             show_desk(work, review)
         foot.caption(literal(view_of(review).credit))
-    keep_in_tab(work)
 
 
 def _ask(work: Workspace, kind: str, value: Callable[[], Any] = lambda: None) -> Callable[[], None]:

@@ -24,6 +24,13 @@ def sentence(page, text):
     return page.locator(".article .sentence", has_text=text)
 
 
+def reload_once_kept(page, key, text):
+    """A script is quicker than any person: let the tab finish storing first."""
+    kept = "([key, text]) => sessionStorage[`biascore.${key}`]?.includes(text)"
+    page.wait_for_function(kept, arg=[key, text])
+    page.reload()
+
+
 def test_paste_an_article_and_read_a_flags_type(page, server):
     page.goto(server)
     button(page, "Analyse").click()
@@ -71,13 +78,13 @@ def test_from_a_word_file_to_a_review_reopened_in_another_tab(page, context, ser
     sentence(page, "The vote").click()
     button(page, "Edit sentence").click()
     page.get_by_role("textbox", name="Edit the sentence").fill("The vote is on Monday.")
-    page.reload()  # Typing that is not saved yet survives too.
+    reload_once_kept(page, "saved", "Runs as opinion")  # Typing that is not saved yet survives too.
     sentence(page, "The vote").click()
     button(page, "Save and recheck").click()
     progress = "First draft: 2 flags. Now: 0 (2 edits, 1 dismissed, 0 marked)."
     expect(page.locator(".progress")).to_have_text(progress)
 
-    page.reload()
+    reload_once_kept(page, "saved", "Monday")
     expect(page.locator(".progress")).to_have_text(progress)
     page.get_by_role("button", name="Hand it back").click()
     with page.expect_download() as download:
@@ -104,7 +111,7 @@ def test_from_a_word_file_to_a_review_reopened_in_another_tab(page, context, ser
 def test_typing_survives_a_reload_and_an_example(page, server):
     page.goto(server)
     page.get_by_role("textbox", name="Article").fill(ARTICLE)
-    page.reload()
+    reload_once_kept(page, "draft", LOADED)
     expect(page.get_by_role("textbox", name="Article")).to_have_value(ARTICLE)
     button(page, "Straight report").click()
     expect(page.locator(".article")).to_contain_text("Harbour board")

@@ -31,8 +31,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (data.ask) {
     setTriggerValue("stored", { saved: read(SAVED), draft: read(DRAFT) });
   } else {
-    const typing = document.activeElement?.matches?.(BOX);
-    const kept = (typing || store(DRAFT, data.draft)) && store(SAVED, data.saved);
+    const typed = document.activeElement?.matches?.(BOX) && document.activeElement.value;
+    const kept = store(DRAFT, typed || data.draft) && store(SAVED, data.saved);
     if (data.empty) store(UNSAVED, "[]");
     parentElement.querySelector("p")?.remove();
     if (!kept) {
