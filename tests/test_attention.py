@@ -2,6 +2,7 @@ import json
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from peft import PeftModel
@@ -62,8 +63,8 @@ def test_weights_equal_those_of_plain_transformers(pair, index):
 
 def test_only_the_adapted_layers_differ(pair):
     differences = head_differences(*(attend(model, TEXT) for model in pair))
-    assert differences[:8].max() == 0
-    assert differences[8:].min() > 0
+    assert differences[:8].max() < 1e-5
+    assert differences[8:].min() > 1e-3
 
 
 @pytest.mark.parametrize("pieces", [False, True])
@@ -96,9 +97,14 @@ def test_the_command_gives_the_librarys_numbers(pair, cli):
     printed = json.loads(cli("attention", TEXT, "--format", "json")[1])["models"]
     for entry, model in zip(printed, pair, strict=True):
         one = attend(model, TEXT)
-        assert (entry["name"], entry["probability"]) == (model.name, pytest.approx(one.probability))
+        assert (entry["name"], entry["probability"]) == (
+            model.name,
+            pytest.approx(one.probability, abs=1e-5),
+        )
         assert tuple(word["text"] for word in entry["words"]) == WORDS
-        assert [w["attention"] for w in entry["words"]] == pytest.approx(one.strip(units_of([one])))
+        assert [w["attention"] for w in entry["words"]] == pytest.approx(
+            one.strip(units_of([one])), abs=1e-5
+        )
 
 
 @pytest.mark.parametrize(
@@ -145,8 +151,9 @@ def test_a_study_goes_on_from_where_it_stopped(tmp_path, tiny_detector, labelled
     for folder, sentences in (("a", 3), ("b", 1), ("b", 3)):
         arguments = ["--data", labelled, "--sentences", sentences, "--out", tmp_path / folder]
         assert cli("attention-study", *models, *arguments)[0] == 0
-    assert (tmp_path / "a/scores.csv").read_bytes() == (tmp_path / "b/scores.csv").read_bytes()
-    assert len(read_study(tmp_path / "b").scores) == 3 * 2 * 5
+    unbroken, resumed = (read_study(tmp_path / folder).scores for folder in "ab")
+    pd.testing.assert_frame_equal(resumed, unbroken, atol=1e-4, rtol=0)
+    assert len(resumed) == 3 * 2 * 5
 
 
 def test_the_shipped_study_is_whole():

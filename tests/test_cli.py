@@ -30,6 +30,9 @@ def test_json_from_standard_input_follows_the_contract(analyzer, cli, monkeypatc
     assert (status, printed["format"], printed["threshold"]) == (0, 1, analyzer.threshold)
     assert printed["model"] == {"detector": "biascore", "types": "biascore"}
     (sentence,), (expected,) = printed["sentences"], analyzer.analyze(text).to_dict()["sentences"]
+    expected["probability"] = pytest.approx(expected["probability"], abs=1e-4)
+    expected["types"] = [pytest.approx(kind, abs=1e-4) for kind in expected["types"]]
+    expected["words"] = [pytest.approx(word, abs=1e-3) for word in expected["words"]]
     assert {key: sentence[key] for key in expected} == expected
     assert "The mayor unveiled a parking plan." in [s["sentence"] for s in sentence["suggestions"]]
 

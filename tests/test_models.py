@@ -86,7 +86,9 @@ def test_a_failed_download_says_why_a_retry_works_and_then_no_network_is_needed(
         registry.load_detector("bias-detector")
     hub.repositories["himel7/bias-detector"], progress = tiny_detector, []
     with reporting_downloads(lambda *report: progress.append(report)):
-        assert probabilities("bias-detector") == probabilities(tiny_detector)
+        assert probabilities("bias-detector") == pytest.approx(
+            probabilities(tiny_detector), abs=1e-5
+        )
     size = (tiny_detector / "model.safetensors").stat().st_size
     assert progress[-1] == ("himel7/bias-detector", size, size)
     hub.requests.clear()
