@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from biascore.errors import InputError
 from biascore.experiments.recipes import Recipe
+from biascore.models import linear_maps
 from biascore.models.adapter import Adapter, AdapterShape, Logits
 from biascore.models.encoder import Encoder, Packing, shared_encoder
 from biascore.models.manifest import read_seen
@@ -65,14 +66,21 @@ class Workbench:
     def __init__(self, device: torch.device, cache: Path | None = None) -> None:
         self.device, self._cache = device, cache
         self._features: dict[str, FrozenFeatures] = {}
+        self._encoders: dict[tuple[str, str | None], Encoder] = {}
+
+    def encoder(self, base: str, revision: str | None) -> Encoder:
+        if (base, revision) not in self._encoders:
+            encoder = shared_encoder(base, revision, self.device)
+            if linear_maps.has_onednn(self.device):
+                encoder = encoder.using(linear_maps.prepacked)
+            self._encoders[base, revision] = encoder
+        return self._encoders[base, revision]
 
     def features(self, base: str, revision: str | None, layers: range) -> FrozenFeatures:
         name = hashlib.sha256(f"{base} {revision} {layers}".encode()).hexdigest()[:12]
         if name not in self._features:
-            encoder = shared_encoder(base, revision, self.device)
-            self._features[name] = FrozenFeatures(
-                encoder, layers, self._cache and self._cache / name
-            )
+            folder = self._cache and self._cache / name
+            self._features[name] = FrozenFeatures(self.encoder(base, revision), layers, folder)
         return self._features[name]
 
     def learner(self, recipe: Recipe) -> "Learner":
@@ -112,7 +120,7 @@ class AdapterLearner:
     def __init__(self, recipe: Recipe, bench: Workbench) -> None:
         assert recipe.layers
         self._recipe, self.device = recipe, bench.device
-        encoder = shared_encoder(recipe.base, recipe.revision, bench.device)
+        encoder = bench.encoder(recipe.base, recipe.revision)
         self.tokenizer = encoder.tokenizer(plain_quotes=recipe.plain_quotes)
         shape = AdapterShape(recipe.layers, recipe.rank, marks_words=recipe.word_loss > 0)
         self.network = Adapter(encoder, shape)

@@ -5,6 +5,7 @@ different models on one copy of the weights. Sentences are packed end to end, wi
 Shapes: B sentences, T tokens in all, L tokens in the longest, D width, H heads.
 """
 
+import copy
 import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +20,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from biascore.errors import ModelError
+from biascore.models import linear_maps
 from biascore.models.hub import fetch
 from biascore.models.tokens import TextTokenizer, Tokens
 
@@ -74,6 +76,14 @@ class Encoder:
             plain: TextTokenizer(tokenizer, limit=self._limit, plain_quotes=plain)
             for plain in (False, True)
         }
+        self.linear = linear_maps.plain(self.weights)
+        self._origin: Encoder | None = None
+
+    def using(self, linear: Callable[[linear_maps.Weights], linear_maps.Linear]) -> "Encoder":
+        """The same weights, with another way to apply the linear maps."""
+        view = copy.copy(self)
+        view.linear, view._origin = linear(self.weights), self  # Keeps the shared copy alive.
+        return view
 
     def tokenizer(self, *, plain_quotes: bool = False) -> TextTokenizer:
         return self._tokenizers[plain_quotes]
@@ -131,26 +141,40 @@ class Encoder:
         def heads(padded: Tensor) -> Tensor:  # (B, L, D) to (B, H, L, D / H)
             return padded.unflatten(2, (self._heads, -1)).transpose(1, 2)
 
-        # When only the first token is read, the others are needed only as keys and values.
-        kept = hidden[packing.firsts] if first_only else hidden
-        query = linear(kept, "attention.self.query")
-        query = heads(query[:, None] if first_only else packing.pad(query))
-        key = heads(packing.pad(linear(hidden, "attention.self.key")))
-        value = heads(packing.pad(linear(hidden, "attention.self.value")))
-        visible = packing.mask[:, None, None]
-        if on_attention:
-            scores = query @ key.mT / key.shape[-1] ** 0.5
-            on_attention(scores.masked_fill(~visible, -torch.inf).softmax(-1))  # (B, H, L, L)
-        mixed = F.scaled_dot_product_attention(query, key, value, visible)
-        mixed = mixed.transpose(1, 2).flatten(2)
-        mixed = mixed[:, 0] if first_only else packing.pack(mixed)
+        if first_only:
+            kept = hidden[packing.firsts]
+            query = heads(linear(kept, "attention.self.query")[:, None])[:, :, 0]
+            mixed = self._attend_from_first(query, packing.pad(hidden), packing.mask, layer, lora)
+        else:
+            kept, visible = hidden, packing.mask[:, None, None]
+            query, key, value = (heads(packing.pad(linear(hidden, p))) for p in LINEAR_MAPS[:3])
+            if on_attention:
+                scores = query @ key.mT / key.shape[-1] ** 0.5
+                on_attention(scores.masked_fill(~visible, -torch.inf).softmax(-1))  # (B, H, L, L)
+            mixed = F.scaled_dot_product_attention(query, key, value, visible)
+            mixed = packing.pack(mixed.transpose(1, 2).flatten(2))
         kept = kept + linear(mixed, "attention.output.dense")
         kept = self.norm(kept, f"{layer}.attention.output.LayerNorm")
         kept = kept + linear(F.gelu(linear(kept, "intermediate.dense")), "output.dense")
         return self.norm(kept, f"{layer}.output.LayerNorm")
 
-    def linear(self, inputs: Tensor, name: str) -> Tensor:
-        return F.linear(inputs, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+    def _attend_from_first(
+        self, query: Tensor, padded: Tensor, mask: Tensor, layer: str, lora: Lora
+    ) -> Tensor:
+        """With one query a head, (B, H, D / H), it is cheaper to map that than every token."""
+
+        def by_head(name: str) -> Tensor:  # (H, D / H, D)
+            weight = self.weights[f"{name}.weight"]
+            if pair := lora.get(name):
+                weight = weight.addmm(pair[1], pair[0])
+            return weight.unflatten(0, (self._heads, -1))
+
+        key, value = f"{layer}.attention.self.key", f"{layer}.attention.self.value"
+        # The key's bias adds the same to all of a head's scores, so the softmax cancels it.
+        probes = torch.einsum("bhd,hdw->bhw", query / query.shape[-1] ** 0.5, by_head(key))
+        shares = (probes @ padded.mT).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        mixed = torch.einsum("bhw,hdw->bhd", shares @ padded, by_head(value))
+        return mixed.flatten(1) + self.weights[f"{value}.bias"]
 
     def norm(self, inputs: Tensor, name: str) -> Tensor:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]

@@ -1,0 +1,41 @@
+"""Every short cut in the encoder gives what the plain way gives."""
+
+import shutil
+
+import pytest
+import torch
+
+from biascore.models import linear_maps
+from biascore.models.adapter import Adapter, AdapterShape
+from biascore.models.encoder import shared_encoder
+
+CPU = torch.device("cpu")
+TEXTS = ["The mayor gave its reckless plan.", "The board.", "A longer one about the annual budget."]
+
+
+def odds_and_gradients(encoder, *, whole_last_layer):
+    torch.manual_seed(0)
+    adapter = Adapter(encoder, AdapterShape(layers=3, rank=4, marks_words=False))
+    for up in adapter.up:
+        torch.nn.init.normal_(up, std=0.1)
+    hidden, packing = encoder.embed([encoder.tokenizer().encode(text) for text in TEXTS])
+    hidden = encoder.run(hidden, packing, adapter.frozen)
+    odds = adapter(hidden, packing, (lambda _: None) if whole_last_layer else None).sentences
+    return [odds, *torch.autograd.grad(odds.sum(), list(adapter.parameters()))]
+
+
+@pytest.mark.parametrize("linear", [linear_maps.plain, linear_maps.prepacked])
+def test_training_short_cuts_change_no_output_or_gradient(tmp_path, tiny_base, linear):
+    if linear is linear_maps.prepacked and not linear_maps.has_onednn(CPU):
+        pytest.skip("oneDNN is used only on x86")
+    encoder = shared_encoder(str(shutil.copytree(tiny_base, tmp_path / "own")), None, CPU)
+    torch.manual_seed(1)
+    for name, weight in encoder.weights.items():
+        if name.endswith(".bias"):  # They start at zero, which would hide a forgotten one.
+            encoder.weights[name] = torch.randn_like(weight) / 10
+    torch.testing.assert_close(
+        odds_and_gradients(encoder.using(linear), whole_last_layer=False),
+        odds_and_gradients(encoder, whole_last_layer=True),
+        atol=1e-4,
+        rtol=1e-3,
+    )
