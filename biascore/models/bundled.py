@@ -13,7 +13,7 @@ from biascore.models import type_head
 from biascore.models.adapter import Adapter, AdapterShape
 from biascore.models.devices import pick_device
 from biascore.models.encoder import Packing, shared_encoder
-from biascore.models.manifest import MANIFEST, read_manifest
+from biascore.models.manifest import read_manifest
 from biascore.models.reading import Reading, clear_types, clearest
 from biascore.models.tokens import Tokens, map_windows
 from biascore.models.type_head import TypeHead
@@ -46,19 +46,14 @@ class BundledModel:
     def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "BundledModel":
         folder = Path(source)
         manifest = read_manifest(folder)
-        try:
-            recipe = manifest["recipe"]
-            base, revision = recipe["base"], manifest["revision"]
-            shape = AdapterShape(recipe["layers"], recipe["rank"], recipe["word_loss"] > 0)
-            settings = {key: manifest[key] for key in ("threshold", "word_threshold")}
-            settings["plain_quotes"] = recipe["plain_quotes"]
-            labels = manifest["types"]["labels"] if "types" in manifest else None
-        except (KeyError, TypeError) as error:
-            raise ModelError(f"{folder / MANIFEST} is damaged (at {error}). Restore it.") from error
-        adapter = Adapter(shared_encoder(base, revision, pick_device(device)), shape)
+        recipe, labels = manifest["recipe"], manifest.get("types", {}).get("labels")
+        shape = AdapterShape(recipe["layers"], recipe["rank"], recipe["word_loss"] > 0)
+        encoder = shared_encoder(recipe["base"], manifest["revision"], pick_device(device))
+        adapter = Adapter(encoder, shape)
         adapter.restore(folder)
-        types = _load_types(folder, adapter.encoder.width, labels) if labels else None
-        return cls(name, adapter, types=types, **settings)
+        types = _load_types(folder, encoder.width, labels) if labels else None
+        cuts = {key: manifest[key] for key in ("threshold", "word_threshold")}
+        return cls(name, adapter, types=types, plain_quotes=recipe["plain_quotes"], **cuts)
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         return [_merge(windows) for windows in map_windows(self._read, self.tokenizer, texts)]

@@ -2,9 +2,11 @@
 
 import csv
 from collections.abc import Mapping
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from biascore.errors import ModelError
 from biascore.storage import atomic, parse_versioned, write_json
 
 FORMAT = 1
@@ -17,7 +19,15 @@ def is_ours(folder: Path) -> bool:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    return parse_versioned((folder / MANIFEST).read_bytes(), str(folder / MANIFEST), newest=FORMAT)
+    file = folder / MANIFEST
+    manifest = parse_versioned(file.read_bytes(), str(file), newest=FORMAT)
+    try:
+        itemgetter("base", "layers", "rank", "word_loss", "plain_quotes")(manifest["recipe"])
+        itemgetter("revision", "threshold", "word_threshold")(manifest)
+        itemgetter("labels")(manifest.get("types", {"labels": ()}))
+    except (KeyError, TypeError) as error:
+        raise ModelError(f"{file} is damaged (at {error}). Restore it.") from error
+    return manifest
 
 
 def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:

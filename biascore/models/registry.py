@@ -102,6 +102,22 @@ def load_type_model(name: str, *, device: str = "auto") -> "TypeModel":
     )
 
 
+def weight_files(model: NamedModel) -> frozenset[Path]:
+    """What loading it will read, downloaded now if need be."""
+    from biascore.models.hub import fetch, fetch_checkpoint
+
+    folder, base = Path(model.source), []
+    if _is_adapter(model.source):
+        manifest = read_manifest(folder)
+        base = fetch(
+            manifest["recipe"]["base"], ["model.safetensors"], revision=manifest["revision"]
+        )
+    elif not folder.is_dir():
+        folder = fetch_checkpoint(model.source)
+    own = list(folder.glob("*.safetensors")) or list(folder.glob("pytorch_model*.bin"))
+    return frozenset(own + base)
+
+
 def _resolve(name: str, named: dict[str, NamedModel]) -> NamedModel:
     name = str(name)
     if name in named:

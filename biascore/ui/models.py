@@ -2,29 +2,33 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from biascore.analyzer import Analyzer
 from biascore.errors import ModelError
 from biascore.models import registry
+from biascore.models.registry import NamedModel
+from biascore.models.shelf import Shelf, Wanted, budget_megabytes
 from biascore.ui.page import literal
 
 if TYPE_CHECKING:
     from biascore.models.bundled import BundledModel
     from biascore.models.checkpoints import CheckpointDetector
 
-Model = TypeVar("Model")
-
 
 def detector(name: str) -> "BundledModel | CheckpointDetector":
-    return _load(name, registry.named_detectors(), registry.load_detector)
+    return _take((name, registry.named_detectors(), registry.load_detector))[0]
 
 
 def analyzer(detector_name: str = registry.DEFAULT, types_name: str = registry.DEFAULT) -> Analyzer:
-    types = _load(types_name, registry.named_type_models(), registry.load_type_model)
-    return Analyzer(detector(detector_name), types)
+    return Analyzer(
+        *_take(
+            (detector_name, registry.named_detectors(), registry.load_detector),
+            (types_name, registry.named_type_models(), registry.load_type_model),
+        )
+    )
 
 
 @contextmanager
@@ -45,17 +49,17 @@ def downloads() -> Iterator[None]:
         bar.empty()
 
 
-def _load(name: str, named: Mapping[str, object], load: Callable[[str], Model]) -> Model:
-    # Names also arrive in uploaded files, and a visitor must not choose what the server loads.
-    if name not in named:
-        raise ModelError(f"The model {name!r} is not offered here. Choose one under Models.")
+def _take(*choices: tuple[str, Mapping[str, NamedModel], Callable[[str], Any]]) -> list[Any]:
+    for name, named, _ in choices:
+        # Names also arrive in uploaded files, and a visitor must not choose what the server loads.
+        if name not in named:
+            raise ModelError(f"The model {name!r} is not offered here. Choose one under Models.")
     with downloads():
-        model = load(name)
-    _hold(id(model), model)
-    return model
+        # Downloads come first, so that nobody else waits for them.
+        wanted = [Wanted(n, load, registry.weight_files(named[n])) for n, named, load in choices]
+        return _shelf(budget_megabytes()).take(*wanted)
 
 
-@st.cache_resource(max_entries=6, show_spinner=False)
-def _hold(identity: int, _model: object) -> object:
-    """The registry shares a model for as long as something refers to it. This is that thing."""
-    return _model
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _shelf(megabytes: int) -> Shelf:
+    return Shelf(megabytes)
