@@ -9,6 +9,7 @@ from biascore import __version__
 from biascore.commands import (
     analyze,
     attention,
+    audit,
     card,
     corpus,
     cross_validate,
@@ -30,6 +31,7 @@ COMMANDS = (
     train_types,
     train_rewording,
     card,
+    audit,
     cross_validate,
     evaluate,
     results,

@@ -49,6 +49,14 @@ class Interval:
 
 
 @dataclass(frozen=True)
+class VerdictIntervals:
+    macro_f1: Interval
+    precision: Interval
+    recall: Interval
+    mcc: Interval
+
+
+@dataclass(frozen=True)
 class McNemar:
     statistic: float  # chi-squared, or for the exact test the smaller of the two counts
     pvalue: float
@@ -106,9 +114,7 @@ def reliability(
     """Bins of equal width that hold a row. An edge belongs to the bin below, as in scikit-learn."""
     truth = _binary(labels, "labels")
     probability = _probabilities(probabilities, len(truth))
-    _require_count(bins, "bins")
-    edges = np.linspace(0, 1, bins + 1)
-    position = np.searchsorted(edges[1:-1], probability)
+    position, edges = _bin_of(probability, bins), np.linspace(0, 1, bins + 1)
     return [
         ReliabilityBin(
             low=float(edges[index]),
@@ -154,7 +160,7 @@ def paired_bootstrap(
     def difference(totals: NDArray) -> NDArray:
         return _macro_f1(totals[..., :4]) - _macro_f1(totals[..., 4:])
 
-    return _bootstrap(confusion, difference, groups, resamples, seed, confidence)
+    return bootstrap_totals(confusion, difference, groups, resamples, seed, confidence)
 
 
 def bootstrap_mean(
@@ -180,7 +186,39 @@ def bootstrap_mean(
         return totals[..., 0] / totals[..., 1]
 
     terms = np.column_stack([sample * weight, weight])
-    return _bootstrap(terms, mean, groups, resamples, seed, confidence)
+    return bootstrap_totals(terms, mean, groups, resamples, seed, confidence)
+
+
+def share(flags: ArrayLike) -> Interval:
+    """With Wilson's 95% interval which, unlike a bootstrap's, has a width at none and at all."""
+    hits = _binary(flags, "flags")
+    low, high = scipy.stats.binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
+    return Interval(float(hits.mean()), float(low), float(high))
+
+
+def verdict_intervals(
+    labels: ArrayLike, predictions: ArrayLike, *, groups: ArrayLike | None = None
+) -> VerdictIntervals:
+    """95% percentile intervals. Rows of one group are drawn together."""
+    truth = _binary(labels, "labels")
+    confusion = np.eye(4)[2 * truth + _binary(predictions, "predictions", len(truth))]
+
+    def hits_among(other: int) -> Callable[[NDArray], NDArray]:
+        return lambda totals: totals[..., 3] / np.maximum(totals[..., 3] + totals[..., other], 1)
+
+    statistics = (_macro_f1, hits_among(1), hits_among(2), _mcc)
+    return VerdictIntervals(*(bootstrap_totals(confusion, s, groups=groups) for s in statistics))
+
+
+def calibration_interval(
+    labels: ArrayLike, probabilities: ArrayLike, *, bins: int = 10
+) -> Interval:
+    """Resampling adds noise to every bin's gap, so this interval leans high."""
+    truth = _binary(labels, "labels")
+    probability = _probabilities(probabilities, len(truth))
+    position = _bin_of(probability, bins)
+    gaps = np.eye(bins)[position] * (probability - truth)[:, None]
+    return bootstrap_totals(gaps, lambda totals: np.abs(totals).sum(axis=-1) / len(truth))
 
 
 def mcnemar(
@@ -238,13 +276,23 @@ def _macro_f1(confusion: NDArray) -> NDArray:
     return (twice_right / np.maximum(total, 1)).sum(axis=-1) / (total > 0).sum(axis=-1)
 
 
-def _bootstrap(
+def _mcc(confusion: NDArray) -> NDArray:
+    tn, fp, fn, tp = np.moveaxis(confusion, -1, 0)
+    return (tp * tn - fp * fn) / np.maximum((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn), 1) ** 0.5
+
+
+def _bin_of(probability: NDArray, bins: int) -> NDArray:
+    _require_count(bins, "bins")
+    return np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probability)
+
+
+def bootstrap_totals(
     terms: NDArray,
     statistic: Callable[[NDArray], NDArray],
-    groups: ArrayLike | None,
-    resamples: int,
-    seed: int,
-    confidence: float,
+    groups: ArrayLike | None = None,
+    resamples: int = 2000,
+    seed: int = 0,
+    confidence: float = 0.95,
 ) -> Interval:
     """Resample a statistic that depends only on the column totals of `terms` (row, term)."""
     _require_count(resamples, "resamples")

@@ -12,14 +12,18 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         body = self._content()
-        self.send_response(200 if body else 403)
-        body = body or b""
+        fault = self.server.fault if re.search(self.server.faulty, self.path) else None
+        if fault == "down":
+            return
+        status = fault if isinstance(fault, int) else 200 if body else 403
+        self.send_response(status)
+        body = body if status == 200 else b""
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("X-Repo-Commit", "0" * 40)
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(body)
+            self.wfile.write(body[: len(body) // 2] if fault == "cut off" else body)
 
     do_HEAD = do_GET
 
@@ -41,9 +45,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def mock_hub(repositories):
-    """It refuses what is not in `.repositories`. `.requests` lists what was asked of it."""
+    """It refuses what is not in `.repositories`. `.requests` lists what was asked of it.
+
+    `.fault` is a status, "down" or "cut off", for the paths that match `.faulty`.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.repositories, server.requests = repositories, []
+        server.fault, server.faulty = None, ""
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

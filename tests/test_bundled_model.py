@@ -6,6 +6,7 @@ import pytest
 
 from biascore.experiments import cards
 from biascore.experiments.datasets import load_dataset, wording_id
+from biascore.experiments.scorecard import scorecard
 from biascore.explain.attention import attend, units_of
 from biascore.models.manifest import read_manifest, read_seen
 from biascore.models.registry import REPRODUCTIONS, load_detector
@@ -79,14 +80,15 @@ def test_a_card_shows_what_its_stored_predictions_give(name):
 @pytest.mark.parametrize(
     ("name", "measure", "floor"),
     [
-        ("biascore", "Macro F1", 0.845),
+        ("biascore", "Macro F1 at 0.5", 0.845),
         ("biascore", "Loaded words, token F1", 0.55),
-        ("biascore", "Bias type, macro F1", 0.78),
-        *((name, "Macro F1", 0.82) for name in REPRODUCTIONS),
+        ("biascore", "Macro F1", 0.78),
+        *((name, "Macro F1 at 0.5", 0.82) for name in REPRODUCTIONS),
     ],
 )
 def test_held_out_scores(name, measure, floor):
-    assert cards.stored_scores(MODELS / name)[measure][0] >= floor
+    found = [m for section in scorecard([MODELS / name]) for m in section.models[name]]
+    assert next(m for m in found if m.name == measure).score.estimate >= floor
 
 
 def test_the_reproductions_differ_only_in_the_first_stage():

@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import time
 
 import huggingface_hub
 import pytest
@@ -10,7 +12,8 @@ from transformers import pipeline
 import biascore
 import tiny
 from biascore.errors import InputError, ModelError
-from biascore.experiments.datasets import BABE, load_dataset
+from biascore.experiments.datasets import load_dataset
+from biascore.experiments.recipes import BABE
 from biascore.models import registry
 from biascore.models.devices import pick_device
 from biascore.models.hub import reporting_downloads
@@ -96,6 +99,28 @@ def test_a_failed_download_says_why_a_retry_works_and_then_no_network_is_needed(
     assert hub.requests == []
 
 
+@pytest.mark.parametrize(
+    ("fault", "faulty", "cause"),
+    [
+        ("down", "", "could not be reached"),
+        (503, "", "could not be reached"),
+        (429, "", "limiting requests"),
+        (429, "safetensors", "limiting requests"),
+        ("cut off", "safetensors", "could not be reached"),
+    ],
+)
+def test_a_fault_of_the_hub_is_put_plainly_and_a_retry_works(
+    hub, tiny_detector, monkeypatch, fault, faulty, cause
+):
+    monkeypatch.setattr(time, "sleep", lambda _: None)  # The client's waits between its own tries.
+    hub.repositories["himel7/bias-detector"] = tiny_detector
+    hub.fault, hub.faulty = fault, faulty
+    with pytest.raises(ModelError, match=f"Could not download himel7/bias-detector.*{cause}"):
+        registry.load_detector("bias-detector")
+    hub.fault = None
+    assert probabilities("bias-detector") == pytest.approx(probabilities(tiny_detector), abs=1e-5)
+
+
 def test_the_published_type_model_is_read_with_a_sigmoid(hub, tmp_path):
     labels = {0: "racial", 1: "age"}
     folder = tiny.save_bert_classifier(tmp_path / "types", biases=[1.0, 2.0], id2label=labels)
@@ -134,6 +159,15 @@ def test_a_damaged_file_is_named(tmp_path, analyzer, file):
     (folder / file).write_bytes((folder / file).read_bytes()[:200])
     with pytest.raises(biascore.BiascoreError, match=f"{file} is damaged"):
         registry.load_detector(str(folder), device="cpu")
+
+
+@pytest.mark.parametrize("key", ["recipe", "revision", "threshold"])
+def test_a_manifest_that_lacks_a_setting_is_named(tmp_path, key):
+    manifest = json.loads((MODELS / "biascore" / "biascore.json").read_bytes())
+    del manifest[key]
+    (tmp_path / "biascore.json").write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match=f"biascore.json is damaged .at '{key}'"):
+        registry.load_detector(str(tmp_path))
 
 
 def test_a_host_adds_names_but_cannot_take_a_built_in_one(monkeypatch, tiny_detector):

@@ -184,6 +184,10 @@ def test_evaluate_warns_of_rows_that_a_model_was_trained_on(
     rows = read_run(tmp_path / "r").predictions
     assert list(rows["seen"].value_counts()[["unseen", "unknown"]]) == [30, 90]
     assert list(rows["fold"].value_counts()) == [36] * 5
+    cached = ["--cache", tmp_path / "cache", "--out", tmp_path / "again"]
+    assert cli("evaluate", "--data", labelled, *models, "--paper-protocol", *cached)[0] == 0
+    assert list((tmp_path / "cache").glob("*/*.safetensors"))
+    pd.testing.assert_frame_equal(read_run(tmp_path / "again").predictions, rows, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from biascore.commands import options
-from biascore.paths import APP
+from biascore.paths import APP, CORPUS_SETTING
 
 
 def add_to(commands: options.Commands) -> None:
@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     from biascore.ui.server import serve
 
     if arguments.corpus:
-        os.environ["BIASCORE_CORPUS"] = arguments.corpus
+        os.environ[CORPUS_SETTING] = arguments.corpus
     settings = {
         "server.port": arguments.port,
         "server.address": arguments.address,

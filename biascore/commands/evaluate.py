@@ -27,6 +27,7 @@ def add_to(commands: options.Commands) -> None:
         action="store_true",
         help="as the authors' notebook does: five folds of all rows, training rows included",
     )
+    options.add_cache(parser)
     options.add_device(parser)
     parser.set_defaults(run=run)
 
@@ -38,6 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     from biascore.experiments.evaluate import evaluate
 
-    chosen = {"paper_protocol": arguments.paper_protocol, "device": arguments.device}
+    chosen = {key: getattr(arguments, key) for key in ("paper_protocol", "device", "cache")}
     print_run(evaluate(arguments.models, data, arguments.out, **chosen))
     return 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from biascore.experiments.recipes import RECIPES, Recipe
+from biascore.experiments.recipes import BABE, RECIPES, Recipe
 
 if TYPE_CHECKING:
     from biascore.experiments.learners import Workbench
@@ -47,17 +47,21 @@ def add_models(parser: argparse.ArgumentParser) -> None:
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data",
-        default="mediabiasgroup/BABE",
+        default=BABE,
         help="a labelled table, or a folder with train and test tables (default: BABE on the hub)",
+    )
+
+
+def add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cache", type=Path, metavar="FOLDER", help="keep the frozen layers' output for next time"
     )
 
 
 def add_workbench(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=seed, default=0)
     parser.add_argument("--epochs", type=positive, help="instead of the recipe's")
-    parser.add_argument(
-        "--cache", type=Path, metavar="FOLDER", help="keep the frozen layers' output for next time"
-    )
+    add_cache(parser)
     add_device(parser)
 
 

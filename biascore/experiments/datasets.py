@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from biascore.errors import InputError
+from biascore.experiments.recipes import BABE
 from biascore.text.spans import Span
 from biascore.text.tables import Table, open_table
 
-BABE = "mediabiasgroup/BABE"
 TEXT_COLUMNS = ("text", "sentence")
 LABEL_COLUMNS = ("label", "label_bias", "biased")
 _BIASED = re.compile(r"1([.,]0+)?(e\+0+)?|biased|true|yes", re.IGNORECASE)

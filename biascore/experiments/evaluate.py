@@ -6,18 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
-from tqdm import tqdm
 
 from biascore.errors import InputError
-from biascore.experiments.datasets import Dataset, Example, wording_id
+from biascore.experiments.datasets import Dataset, wording_id
+from biascore.experiments.learners import Workbench
 from biascore.experiments.provenance import provenance
 from biascore.experiments.runs import PREDICTIONS, Run, prediction_rows, read_run, write_run
+from biascore.experiments.scoring import probabilities
 from biascore.models.devices import pick_device
 from biascore.models.manifest import is_ours, read_manifest, read_seen
-from biascore.models.reading import Detector
 from biascore.models.registry import detector_folder, load_detector
 
-_STEP = 256
 _NOTEBOOK_FOLDS, _NOTEBOOK_SEED = 5, 42
 
 
@@ -28,6 +27,7 @@ def evaluate(
     *,
     paper_protocol: bool = False,
     device: str = "auto",
+    cache: Path | None = None,
 ) -> Run:
     """On the test rows, if the data has a split. The paper's protocol takes folds of all rows."""
     if (folder / PREDICTIONS).exists():
@@ -35,6 +35,7 @@ def evaluate(
     rows = data.rows if paper_protocol else data.test or data.rows
     folds = _notebook_folds(len(rows)) if paper_protocol else np.ones(len(rows), int)
     detectors = {name: load_detector(name, device=device) for name in names}
+    bench = Workbench(pick_device(device), cache) if cache else None
     parts, recipes, warnings = [], {}, []
     for name, detector in detectors.items():
         home = detector_folder(name)
@@ -47,7 +48,8 @@ def evaluate(
                 "so its score is not a held-out score."
             )
         warnings += detector.warnings
-        scored = prediction_rows(name, 1, folds, rows, _score(detector, rows), detector.threshold)
+        chances = probabilities(detector, [row.text for row in rows], bench)
+        scored = prediction_rows(name, 1, folds, rows, chances, detector.threshold)
         parts.append(scored.assign(seen=seen))
     settings = {
         "protocol": "paper" if paper_protocol else "fixed models",
@@ -70,13 +72,3 @@ def _notebook_folds(count: int) -> np.ndarray:
     for number, (_, held) in enumerate(splitter.split(folds), 1):
         folds[held] = number
     return folds
-
-
-def _score(detector: Detector, rows: Sequence[Example]) -> list[float]:
-    probabilities: list[float] = []
-    with tqdm(total=len(rows), desc=detector.name, unit="sentence") as bar:
-        for start in range(0, len(rows), _STEP):
-            readings = detector.read([row.text for row in rows[start : start + _STEP]])
-            probabilities += [reading.probability for reading in readings]
-            bar.update(len(readings))
-    return probabilities

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+BABE = "mediabiasgroup/BABE"
 BASE = "FacebookAI/roberta-base"
 BASE_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 BASELINE = "tfidf"

@@ -91,7 +91,7 @@ def train_types(
     inputs = {row: model.tokenizer.encode(row.text) for row in training + validation}
     if long := [row for row, tokens in inputs.items() if len(tokens) > model.tokenizer.limit]:
         raise InputError(f"{long[0].text[:40]!r}… is too long. Give one sentence a row.")
-    frozen = bench.features(manifest["recipe"]["base"], manifest["revision"], model.adapter.frozen)
+    frozen = bench.features(*model.encoder.source, model.adapter.frozen)
     frozen.prepare(list(inputs.values()))
     torch.manual_seed(seed)
     head = TypeHead(model.encoder.width, LABELS).to(bench.device)

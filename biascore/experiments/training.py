@@ -52,6 +52,7 @@ def fit(
     job = hashlib.sha256(repr((recipe, list(training), list(validation))).encode()).hexdigest()
     per_epoch = math.ceil(len(inputs) / recipe.batch_size)
     state = _State(learner, recipe, per_epoch * recipe.epochs, checkpoint, job)
+    predicted = {}  # on the validation rows, by epoch
 
     with tqdm(desc=recipe.name, total=state.steps, initial=state.step, unit="step") as bar:
         while len(state.history) < recipe.epochs and not state.stalled:
@@ -64,7 +65,7 @@ def fit(
                     )
                 state.descend(loss)
                 bar.update()
-            odds, token_scores = _predict(learner, held_out)
+            odds, token_scores = predicted[epoch] = _predict(learner, held_out)
             scores = {
                 "macro_f1": float(f1_score(labels, odds >= 0, average="macro")),
                 "auroc": float(roc_auc_score(labels, odds)),
@@ -75,7 +76,7 @@ def fit(
             bar.set_postfix(state.history[-1])
 
     learner.network.load_state_dict(state.best_weights)
-    odds, token_scores = _predict(learner, held_out)
+    odds, token_scores = predicted.get(state.best_epoch) or _predict(learner, held_out)
     if recipe.calibrate:
         _fold_in(learner, *fit_calibration(odds, labels))
     word_threshold = (

@@ -62,8 +62,13 @@ class Packing:
 
 class Encoder:
     def __init__(
-        self, config: Mapping[str, Any], weights: Mapping[str, Tensor], tokenizer: Tokenizer
+        self,
+        source: tuple[str, str | None],
+        config: Mapping[str, Any],
+        weights: Mapping[str, Tensor],
+        tokenizer: Tokenizer,
     ) -> None:
+        self.source = source  # the base's name and revision
         self.weights = {name.removeprefix("roberta."): value for name, value in weights.items()}
         self.depth: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
@@ -208,4 +213,4 @@ def _load(base: str, revision: str | None, device: torch.device) -> Encoder:
         ) from error
     if config.get("model_type") not in ("roberta", "xlm-roberta"):
         raise ModelError(f"{base} is not a RoBERTa model. Adapters need a RoBERTa base.")
-    return Encoder(config, weights, tokenizer)
+    return Encoder((base, revision), config, weights, tokenizer)

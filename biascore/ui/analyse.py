@@ -11,6 +11,7 @@ from biascore import house_style
 from biascore.errors import InputError
 from biascore.models import registry
 from biascore.paths import ASSETS
+from biascore.render.track_record import how_often_right
 from biascore.render.view import view_of
 from biascore.review import Review
 from biascore.text import documents
@@ -51,9 +52,13 @@ def show_analyse() -> None:
                 st.warning(literal(warning), icon=":material/warning:")
         with toolbar:
             _toolbar(work, review)
+            with plain_errors():
+                record = how_often_right(review.report.detector, review.report.threshold)
+                st.caption(literal(record))
+        view = view_of(review)
         with desk:
-            show_desk(work, review)
-        foot.caption(literal(view_of(review).credit))
+            show_desk(work, review, view)
+        foot.caption(literal(view.credit))
 
 
 def _ask(work: Workspace, kind: str, value: Callable[[], Any] = lambda: None) -> Callable[[], None]:

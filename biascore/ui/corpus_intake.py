@@ -12,13 +12,12 @@ from biascore.corpus.collection import Collection, is_scored
 from biascore.corpus.scoring import Layout, Row, batches, score_batch
 from biascore.corpus.sources import Source, plain_text_column, table_source
 from biascore.errors import InputError
-from biascore.paths import ASSETS
+from biascore.paths import ASSETS, CORPUS_SETTING
 from biascore.text.tables import SUFFIXES, Table, open_table
 from biascore.ui import models
 from biascore.ui.page import literal, plain_errors
 
 MAX_ARTICLES, MAX_CHARACTERS = 200, 750_000
-FOLDER_SETTING = "BIASCORE_CORPUS"
 EXAMPLE = ASSETS / "examples" / "collection"
 
 
@@ -54,7 +53,7 @@ def choose_collection() -> tuple[Collection | None, pd.DataFrame | None]:
         with plain_errors():
             return _open(upload), upload.rows("sentences") if upload.batches else None
         return None, None
-    if folder := os.environ.get(FOLDER_SETTING):
+    if folder := os.environ.get(CORPUS_SETTING):
         return _stored(Path(folder), Path(folder).resolve().name), None
     return _stored(EXAMPLE, "An example collection of invented articles"), None
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from biascore.errors import BiascoreError
-from biascore.render.view import CAUTION, legend, percent, view_of
+from biascore.render.view import CAUTION, ReviewView, legend, percent
 from biascore.review import Review
 from biascore.text.lexemes import find_words
 from biascore.ui.page import STATIC, open_in_attention
@@ -22,9 +22,7 @@ _CSS += (STATIC / "desk.css").read_text("utf-8")
 _JS = "\n".join((STATIC / name).read_text("utf-8") for name in ("card.js", "desk.js"))
 
 
-def show_desk(work: Workspace, review: Review) -> None:
-    view = view_of(review)
-
+def show_desk(work: Workspace, review: Review, view: ReviewView) -> None:
     def act() -> None:
         if action := st.session_state.desk.get("action"):
             work.requests.append(("desk", action))

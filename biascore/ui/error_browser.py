@@ -8,12 +8,12 @@ import streamlit as st
 from biascore.errors import InputError
 from biascore.experiments import summaries
 from biascore.experiments.datasets import (
-    BABE,
     TEXT_COLUMNS,
     load_dataset,
     require_column,
     sentence_id,
 )
+from biascore.experiments.recipes import BABE
 from biascore.experiments.runs import Run
 from biascore.text.tables import SUFFIXES, open_table
 from biascore.ui.figures import csv_button

@@ -42,11 +42,14 @@ def show_figure(
                 csv_button(name, numbers)
 
 
-def show_table(name: str, table: pd.DataFrame, *, latex: bool = False) -> None:
+def show_table(
+    name: str, table: pd.DataFrame, *, latex: bool = False, numbers: pd.DataFrame | None = None
+) -> None:
+    """`numbers` is what the CSV holds, for a table whose cells are text."""
     with st.container(gap=None):
         st.dataframe(formatted(table), hide_index=True, height="content")
         with _downloads():
-            csv_button(name, table)
+            csv_button(name, table if numbers is None else numbers)
             if latex:
                 source = partial(to_latex, table)
                 st.download_button(

@@ -24,6 +24,7 @@ from biascore.text.tables import SUFFIXES, open_table
 from biascore.ui.error_browser import show_errors
 from biascore.ui.figures import show_figure, show_table
 from biascore.ui.page import literal, plain_errors, show_tabs
+from biascore.ui.scorecard import show_scorecard
 
 MAIN_RUN, FIVE_BY_TWO, PAPER_PROTOCOL = "babe-5fold", "babe-5x2", "babe-paper-protocol"
 _DESCRIPTIONS = {
@@ -110,6 +111,7 @@ def _show_run(run: Run, answer: Any) -> None:
         "By outlet and topic": lambda: _groups(rows),
         "Errors": lambda: show_errors(run, pairs, pair),
         "How it was run": lambda: st.json(dict(run.settings), expanded=2),
+        "The default model": show_scorecard,
     }
     show_tabs(views, key="section")
 

@@ -1,0 +1,51 @@
+"""Labelled sentences of whole articles, such as BASIL's, perhaps with other detectors' verdicts."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from biascore.errors import InputError
+from biascore.experiments.datasets import LABEL_COLUMNS, TEXT_COLUMNS, parse_label, require_column
+from biascore.text.tables import Table, open_table
+
+PEER = "peer_"
+
+
+def read_news(source: Path, split: str) -> pd.DataFrame:
+    """`article`, `text`, `label` and each `peer_` column, on the rows that every peer has scored.
+
+    A table with no `split` column is taken whole.
+    """
+    table = _by_sentence(open_table(source))
+    article, text = require_column(table, "article", "id"), require_column(table, *TEXT_COLUMNS)
+    labels = {require_column(table, *LABEL_COLUMNS, "lexical"): "label"}
+    labels |= {name: name.casefold() for name in table.columns if name.casefold().startswith(PEER)}
+    cells = table.frame()
+    if column := table.find("split"):
+        cells = cells[cells[column].str.strip().str.casefold() == split]
+    for peer in list(labels)[1:]:
+        cells = cells[cells[peer].str.strip() != ""]
+    if cells.empty:
+        raise InputError(f"{table.name} has no sentences whose split is {split!r}. Add some.")
+    rows = pd.DataFrame({"article": cells[article].str.strip(), "text": cells[text]})
+    for column, name in labels.items():
+        rows[name] = [parse_label(v, f"{table.name}, row {n}") for n, v in cells[column].items()]
+    return rows.reset_index(drop=True)
+
+
+def _by_sentence(table: Table) -> Table:
+    """A row that lists an article's `sentences` becomes a row for each of them."""
+    nested = table.find("sentences")
+    if nested is None:
+        return table
+    lines = []
+    for number, article in table.frame().to_dict("index").items():
+        try:
+            lines += [json.dumps(article | entry) for entry in json.loads(article.pop(nested))]
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                f"{table.name}, row {number}: {nested!r} is not a list of sentences, each with "
+                "its text and label. Correct it, or give one sentence a row."
+            ) from error
+    return open_table("\n".join(lines).encode(), name=f"{table.name}, by sentence")

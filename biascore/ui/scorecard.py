@@ -1,0 +1,50 @@
+"""The bundled models' test scores on the Results page."""
+
+import streamlit as st
+
+from biascore.experiments import scorecard
+from biascore.experiments.audit import audit_failures
+from biascore.experiments.stored_tests import AUDIT, stored_rows
+from biascore.models.manifest import read_manifest
+from biascore.models.registry import DEFAULT, REPRODUCTIONS
+from biascore.paths import MODELS
+from biascore.render.scorecard import MISSED, section_numbers, section_table
+from biascore.ui.figures import show_table
+
+_NOTES = {
+    scorecard.TEST_ROWS: "BABE's test rows, labelled by trained experts. Over half are biased.",
+    scorecard.ARTICLES: "Lexical bias in BASIL's test articles, as its annotators marked it. The "
+    "peers are two published RoBERTa detectors (Horych et al. 2025), trained on BABE and on "
+    "Anno-lexical, and scored here from their authors' predictions.",
+    scorecard.TYPE_ROWS: "The test rows of GUS and CrowS-Pairs. The news-style check is "
+    "model-written and model-labelled, like part of the training text, so real copy scores lower.",
+    scorecard.BEHAVIOUR: "Model-written sentences that no model was trained on, from "
+    f"`biascore audit`. {MISSED} marks a missed aim.",
+    scorecard.LEANING: "BABE's test rows again.",
+}
+
+
+@st.cache_resource(show_spinner=False)
+def _bundled() -> list[scorecard.Section]:
+    return scorecard.scorecard([MODELS / name for name in (DEFAULT, *REPRODUCTIONS)])
+
+
+def show_scorecard() -> None:
+    st.write(
+        f"The default model, **{DEFAULT}**, beside our two reproductions, whichever run is chosen "
+        "above. Each is at its own default threshold, with 95% intervals in brackets."
+    )
+    for number, section in enumerate(_bundled(), 1):
+        st.subheader(section.title, anchor=False)
+        st.caption(_NOTES[section.title])
+        show_table(f"scorecard-{number}", section_table(section), numbers=section_numbers(section))
+        if section.title == scorecard.BEHAVIOUR:
+            _failures()
+
+
+def _failures() -> None:
+    rows = stored_rows(MODELS / DEFAULT, AUDIT)
+    if rows is not None:
+        failures = audit_failures(rows, read_manifest(MODELS / DEFAULT)["threshold"])
+        with st.expander(f"The cases that {DEFAULT} got wrong"):
+            show_table("audit-failures", failures.rename(columns=str.capitalize))
