@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from biascore.experiments.recipes import BASE, BASE_REVISION
 from biascore.models.hub import fetch
+from biascore.render.track_record import how_often_right
 
 LOADED = "Spineless left-wing politicians rammed through their disastrous scheme."
 TYPED = "Tolls went from $2 to $3 at *two* gates 🎉, said <b>Road 9</b> </script> [sic](2)."
@@ -43,6 +44,13 @@ def test_paste_an_article_and_read_a_flags_type(page, server):
 
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".card h3")).to_have_text("Not flagged")
+
+    record = page.get_by_text("Tested at this sensitivity")
+    expect(record).to_have_text(how_often_right("biascore", 0.5))
+    page.get_by_text("Lowest", exact=True).click()
+    expect(record).to_have_text(how_often_right("biascore", 0.9))
+    page.get_by_text("Standard", exact=True).click()
+    expect(record).to_have_text(how_often_right("biascore", 0.5))
 
     page.get_by_role("link", name="About").click()
     expect(page.get_by_role("heading", name="Where your text goes")).to_be_visible()

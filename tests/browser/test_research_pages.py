@@ -51,6 +51,8 @@ def test_results_open_with_the_answer_and_take_a_users_table(page, server):
     assert b"\\toprule" in saved(page, page.get_by_role("button", name="LaTeX").first)
     page.get_by_role("tab", name="Curves and confusion").click()
     expect(page.locator(".st-key-roc .scatterlayer .trace").first).to_be_attached()
+    page.get_by_role("tab", name="The default model").click()
+    assert b"peer_babe,MCC,1875," in saved(page, page.locator(".st-key-csv-scorecard-2 button"))
 
     page.locator(".st-key-run").get_by_role("combobox").click()
     page.get_by_role("option", name="Upload your own").click()
