@@ -181,10 +181,13 @@ def test_an_editor_is_told_how_flags_fared_at_their_sensitivity(tmp_path, monkey
     assert {how_often_right(name, 0.5) for name in ("desk", "bias-detector", "gone")} == {UNTESTED}
     file = stored_tests.stored_file(folder, stored_tests.NEWS)
     file.parent.mkdir()
+    file.with_name(stored_tests.SENTENCES).write_text("sentence,label,probability\ns,1,0.9")
+    assert "not been tested on whole articles" in how_often_right("desk", 0.5)
+    file.with_name(stored_tests.SENTENCES).unlink()
     rows = ["a,s,1,0.95", "a,s,1,0.1", *["b,s,0,0.6"] * 4]
     file.write_text("\n".join(["article,sentence,label,probability", *rows]))
     assert how_often_right("desk", 0.5).endswith(
-        "In 2 real news articles, people agreed with about 2 in 10 flags, "
+        "on 2 real news articles, people agreed with about 2 in 10 flags, "
         "and about 5 in 10 biased sentences were caught."
     )
     assert "over 9 in 10 flags" in how_often_right("desk", 0.9)

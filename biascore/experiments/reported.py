@@ -25,11 +25,11 @@ F1_BY_FOLD = {
 }
 FIVE_BY_TWO = "t = 29.81, p = 7.54e-6"
 PROTOCOL = (
-    "The two sides answer different questions. We train afresh in every fold, as the paper's text "
-    "describes. The authors' notebook scores one fixed checkpoint on folds of all 4,121 "
-    "sentences, about three quarters of which it was trained on, and gives the biased class's F1. "
-    "Its 5x2cv figure is a t-test on five overlapping halves, and its BERT and RoBERTa rows come "
-    "from Krieger et al., on BABE's earlier labels. On the 1,000 test sentences, the authors' "
-    "reported accuracy, precision and recall work out to a macro F1 of 0.852: that is the figure "
-    "to set beside ours."
+    "The two sides answer different questions. Our cross-validation trains afresh in every fold, "
+    "as the paper's text describes. The authors' notebook scores one fixed checkpoint on folds of "
+    "all 4,121 sentences, about three quarters of which it was trained on, and gives the biased "
+    "class's F1. Its 5x2cv figure is a t-test on five overlapping halves, and its BERT and RoBERTa "
+    "rows come from Krieger et al., on BABE's earlier labels. On the 1,000 test sentences, the "
+    "authors' reported accuracy, precision and recall work out to a macro F1 of 0.852: that is the "
+    "figure to set beside ours."
 )

@@ -12,24 +12,25 @@ def how_often_right(detector: str, threshold: float) -> str:
         return UNTESTED
     folder = detector_folder(detector)
     news, sentences = (track_record(folder, test, threshold) for test in (NEWS, SENTENCES))
-    parts = []
+    if not news and not sentences:
+        return UNTESTED
+    parts = ["This model has not been tested on whole articles, where more flags are wrong."]
     if news:
-        parts.append(f"In {count(news.articles or 0, 'real news article')}, {_fared(news)}.")
+        caught = f", and {_in_ten(news.right / max(news.biased, 1))} biased sentences were caught"
+        articles = count(news.articles or 0, "real news article")
+        parts = [
+            f"Tested at this sensitivity on {articles}, {_agreed(news)}{caught * bool(news.right)}."
+        ]
     if sentences:
         share = sentences.biased / sentences.sentences
-        parts.append(
-            f"In a set of sentences of which {share:.0%} were biased, {_fared(sentences)}."
-        )
-    return " ".join(["Tested at this sensitivity:", *parts]) if parts else UNTESTED
+        parts.append(f"In a test where {share:.0%} of sentences were biased, {_agreed(sentences)}.")
+    return " ".join(parts)
 
 
-def _fared(record: TrackRecord) -> str:
+def _agreed(record: TrackRecord) -> str:
     if not record.flagged:
         return "nothing was flagged"
-    agreed = f"people agreed with {_in_ten(record.right / record.flagged)} flags"
-    if not record.biased:
-        return agreed
-    return f"{agreed}, and {_in_ten(record.right / record.biased)} biased sentences were caught"
+    return f"people agreed with {_in_ten(record.right / record.flagged)} flags"
 
 
 def _in_ten(share: float) -> str:

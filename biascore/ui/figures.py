@@ -47,7 +47,9 @@ def show_table(
 ) -> None:
     """`numbers` is what the CSV holds, for a table whose cells are text."""
     with st.container(gap=None):
-        st.dataframe(formatted(table), hide_index=True, height="content")
+        right = st.column_config.Column(alignment="right")
+        numeric = dict.fromkeys(table.select_dtypes("number").columns, right)
+        st.dataframe(formatted(table), hide_index=True, height="content", column_config=numeric)
         with _downloads():
             csv_button(name, table if numbers is None else numbers)
             if latex:

@@ -146,7 +146,8 @@ def _answer(run: Run, pairs: pd.DataFrame, pair: tuple[str, str], threshold: flo
     comparison = summaries.compare(pairs, *pair)
     setting = run.name + (f" at a threshold of {threshold:.2f}" if threshold is not None else "")
     so_far = " so far" if run.fits_done < run.fits_planned else ""
-    st.subheader(literal(f"In {setting}{so_far}, {comparison.sentence}"), anchor=False)
+    seen = ", which scores training rows too" if summaries.has_seen_rows(pairs) else ""
+    st.subheader(literal(f"In {setting}{so_far}{seen}, {comparison.sentence}"), anchor=False)
     ours = " These are our reproductions: this says nothing about the published weights."
     st.caption(literal(comparison.interval + ours * bool(set(pair) & set(REPRODUCTIONS))))
 

@@ -14,8 +14,8 @@ from biascore.ui.figures import show_table
 _NOTES = {
     scorecard.TEST_ROWS: "BABE's test rows, labelled by trained experts. Over half are biased.",
     scorecard.ARTICLES: "Lexical bias in BASIL's test articles, as its annotators marked it. The "
-    "peers are two published RoBERTa detectors (Horych et al. 2025), trained on BABE and on "
-    "Anno-lexical, and scored here from their authors' predictions.",
+    "peers are two published RoBERTa detectors, trained on BABE and on Anno-lexical. We did not "
+    "run them: their predictions came with our copy of the data.",
     scorecard.TYPE_ROWS: "The test rows of GUS and CrowS-Pairs. The news-style check is "
     "model-written and model-labelled, like part of the training text, so real copy scores lower.",
     scorecard.BEHAVIOUR: "Model-written sentences that no model was trained on, from "
