@@ -7,6 +7,7 @@ from biascore import stats
 from biascore.errors import InputError
 from biascore.experiments import summaries
 from biascore.experiments.runs import read_run, run_from_table, write_run
+from biascore.models.registry import REPRODUCTIONS
 from biascore.paths import RESULTS
 from biascore.render.tables import to_latex
 from biascore.text.tables import open_table
@@ -138,3 +139,20 @@ def test_the_answer_says_so_when_mcnemar_favours_the_other_model():
     ).sentence
     assert sentence.startswith("keen is ahead")
     assert "but silent makes significantly fewer errors" in sentence
+
+
+@pytest.mark.parametrize(
+    ("name", "models", "fits_each", "rows"),
+    [
+        ("babe-5fold", {*REPRODUCTIONS, "tfidf"}, 5, 4121),
+        ("babe-5fold-by-article", {"bias-detector-repro", "tfidf"}, 5, 4121),
+        ("babe-5x2", set(REPRODUCTIONS), 10, 4121),
+        ("babe-test", {*REPRODUCTIONS, "biascore"}, 1, 1000),
+        ("babe-paper-protocol", set(REPRODUCTIONS), 5, 4121),
+    ],
+)
+def test_the_five_runs_are_shipped_whole(name, models, fits_each, rows):
+    run = read_run(RESULTS / name)
+    assert set(run.models) == models
+    assert run.fits_done == run.fits_planned == fits_each * len(models)
+    assert len(run.comparable()) == rows * run.settings["repeats"] * len(models)

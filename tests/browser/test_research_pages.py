@@ -48,6 +48,7 @@ def test_attention_from_a_deep_link_on_a_cold_server(page, start_server):
 def test_results_open_with_the_answer_and_take_a_users_table(page, server):
     page.goto(f"{server}/Results")
     expect(page.get_by_role("heading", name="macro F1")).to_contain_text("significant")
+    expect(page.get_by_text("which trains on half the rows")).to_contain_text("5x2cv t-test")
     assert b"\\toprule" in saved(page, page.get_by_role("button", name="LaTeX").first)
     page.get_by_role("tab", name="Curves and confusion").click()
     expect(page.locator(".st-key-roc .scatterlayer .trace").first).to_be_attached()
