@@ -148,13 +148,13 @@ def _answer(run: Run, pairs: pd.DataFrame, pair: tuple[str, str], threshold: flo
     so_far = " so far" if run.fits_done < run.fits_planned else ""
     seen = ", which scores training rows too" if summaries.has_seen_rows(pairs) else ""
     st.subheader(literal(f"In {setting}{so_far}{seen}, {comparison.sentence}"), anchor=False)
+    ours = " These are our reproductions: this says nothing about the published weights."
+    st.caption(literal(comparison.interval + ours * bool(set(pair) & set(REPRODUCTIONS))))
     if run.name == MAIN_RUN and set(pair) == set(REPRODUCTIONS) and FIVE_BY_TWO in _shipped_names():
         # The two designs can disagree, and a reader must not have to find that in a tab.
         halves = summaries.paired(_shipped(FIVE_BY_TWO).comparable(threshold), *pair)
         second = summaries.compare(halves, *pair).sentence
         st.write(literal(f"In {FIVE_BY_TWO}, which trains on half the rows, {second}"))
-    ours = " These are our reproductions: this says nothing about the published weights."
-    st.caption(literal(comparison.interval + ours * bool(set(pair) & set(REPRODUCTIONS))))
 
 
 def _beside_the_paper(rows: pd.DataFrame, pairs: pd.DataFrame, pair: tuple[str, str]) -> None:
