@@ -29,11 +29,10 @@ class Measure:
 
 def sentence_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]:
     labels, chances, count = rows["label"], rows["probability"], len(rows)
-    yield Measure(
-        "Macro F1 at 0.5", stats.verdict_intervals(labels, chances >= 0.5).macro_f1, count
-    )
-    verdicts = stats.verdict_intervals(labels, chances >= threshold)
+    verdicts = stats.verdict_intervals(labels, chances >= 0.5)
+    yield Measure("Macro F1 at 0.5", verdicts.macro_f1, count)
     if threshold != 0.5:
+        verdicts = stats.verdict_intervals(labels, chances >= threshold)
         yield Measure("Macro F1 at the default threshold", verdicts.macro_f1, count)
     yield Measure("Precision", verdicts.precision, count)
     yield Measure("Recall", verdicts.recall, count)

@@ -16,11 +16,11 @@ def how_often_right(detector: str, threshold: float) -> str:
         return UNTESTED
     parts = ["This model has not been tested on whole articles, where more flags are wrong."]
     if news:
-        caught = f", and {_in_ten(news.right / max(news.biased, 1))} biased sentences were caught"
+        fared = _agreed(news)
+        if news.right:
+            fared += f", and {_in_ten(news.right / news.biased)} biased sentences were caught"
         articles = count(news.articles or 0, "real news article")
-        parts = [
-            f"Tested at this sensitivity on {articles}, {_agreed(news)}{caught * bool(news.right)}."
-        ]
+        parts = [f"Tested at this sensitivity on {articles}, {fared}."]
     if sentences:
         share = sentences.biased / sentences.sentences
         parts.append(f"In a test where {share:.0%} of sentences were biased, {_agreed(sentences)}.")
