@@ -15,7 +15,7 @@ from biascore.text.spans import Span, index_at
 from biascore.text.words import trim
 
 NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
-_PROGRESS_STEP = 48
+_PROGRESS_STEP, _SILENT_STEP = 48, 4096
 
 Progress = Callable[[int, int], None]  # sentences done, sentences in all
 
@@ -77,8 +77,9 @@ class Analyzer:
         documents = [(text, split_sentences(text)) for text in texts]
         sentences = dict.fromkeys(text[a:b] for text, spans in documents for a, b in spans)
         unread = sorted((sentence for sentence in sentences if sentence not in known), key=len)
-        for start in range(0, len(unread), _PROGRESS_STEP):
-            part = unread[start : start + _PROGRESS_STEP]
+        step = _PROGRESS_STEP if progress else _SILENT_STEP
+        for start in range(0, len(unread), step):
+            part = unread[start : start + step]
             known.update(zip(part, self._read(part), strict=True))
             if progress:
                 progress(start + len(part), len(unread))

@@ -10,6 +10,7 @@ from biascore.commands import (
     analyze,
     attention,
     audit,
+    benchmark,
     card,
     corpus,
     cross_validate,
@@ -19,6 +20,7 @@ from biascore.commands import (
     train,
     train_rewording,
     train_types,
+    tune,
 )
 from biascore.errors import BiascoreError
 
@@ -30,11 +32,13 @@ COMMANDS = (
     train,
     train_types,
     train_rewording,
+    tune,
     card,
     audit,
     cross_validate,
     evaluate,
     results,
+    benchmark,
 )
 
 

@@ -12,6 +12,7 @@ from biascore.errors import InputError
 from biascore.house_style import HouseStyle
 from biascore.report import FORMAT as REPORT_FORMAT
 from biascore.report import Report, Sentence
+from biascore.sensitivity import carry_over
 from biascore.storage import parse_versioned
 from biascore.text.spans import Span
 
@@ -153,9 +154,8 @@ class Review:
             return self
         report = analyzer.analyze(self.report.text, progress=progress)
         first_draft = analyzer.analyze(self.first_draft.text, previous=report)
-        return replace(self, report=report, first_draft=first_draft).at_threshold(
-            self.report.threshold
-        )
+        threshold = carry_over(self.report.threshold, self.report.detector, report.detector)
+        return replace(self, report=report, first_draft=first_draft).at_threshold(threshold)
 
     def _rewrite(
         self, analyzer: Analyzer, span: Span, inserted: str, progress: Progress | None

@@ -27,7 +27,7 @@ SIZES = (1_000, 10_000)
 
 
 class StandIn:
-    name, threshold, marks_words = "stand-in", 0.5, False
+    name, threshold = "stand-in", 0.5
     warnings: tuple[str, ...] = ()
 
     def read(self, texts: Sequence[str]) -> list[Reading]:

@@ -152,7 +152,7 @@ def test_what_is_no_classifier_is_refused(tmp_path, tiny_base):
 
 
 @pytest.mark.parametrize(
-    "file", ["adapter_model.safetensors", "types.safetensors", "biascore.json"]
+    "file", ["adapter_model.safetensors", "types.safetensors", "quick.safetensors", "biascore.json"]
 )
 def test_a_damaged_file_is_named(tmp_path, analyzer, file):
     folder = shutil.copytree(MODELS / "biascore", tmp_path / "copy")

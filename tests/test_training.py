@@ -43,7 +43,9 @@ def kill_at(monkeypatch, step):
 
 
 def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, labelled, cli):
-    recipe = replace(RECIPES["biascore"], base=str(tiny_base), epochs=12, learning_rate=0.01)
+    recipe = replace(
+        RECIPES["biascore"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=0.01
+    )
     train_detector(
         replace(recipe, patience=12, stop_on="word_f1"),
         load_dataset(str(labelled)),
@@ -63,7 +65,7 @@ def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, la
 @pytest.mark.parametrize("name", ["biascore", "bias-detector-full"])
 def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, monkeypatch, name):
     recipe, data = (
-        replace(RECIPES[name], base=str(tiny_base), epochs=3),
+        replace(RECIPES[name], base=str(tiny_base), start_from=None, epochs=3),
         load_dataset(str(labelled)),
     )
     unbroken = train_detector(recipe, data, tmp_path / "a", bench()).probabilities(data.rows)
@@ -106,7 +108,10 @@ def test_rows_that_repeat_a_test_row_are_not_trained_on(tmp_path, tiny_base, lab
     rows = load_dataset(str(labelled)).rows
     data = Dataset("split", rows, (Example(rows[0].text.upper() + "!", 1),))
     train_detector(
-        replace(RECIPES["biascore"], base=str(tiny_base), epochs=1), data, tmp_path, bench()
+        replace(RECIPES["biascore"], base=str(tiny_base), start_from=None, epochs=1),
+        data,
+        tmp_path,
+        bench(),
     )
     assert read_seen(tmp_path).keys() == {wording_id(row.text) for row in rows[1:]}
     assert read_manifest(tmp_path)["format"] == 1

@@ -83,7 +83,7 @@ def save_bert_classifier(folder, *, biases=None, **settings):
 class Scripted:
     """A stand-in whose answers a test can predict, and which remembers what it was asked."""
 
-    name, threshold, marks_words, warnings = "scripted", 0.5, True, ()
+    name, threshold, warnings = "scripted", 0.5, ()
 
     def __init__(self):
         self.asked = []

@@ -29,7 +29,7 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.experiments import audit, cards, scorecard
+    from biascore.experiments import audit, cards, scorecard, scoring
     from biascore.experiments.datasets import load_dataset
     from biascore.experiments.measures import leaning_measures
     from biascore.experiments.runs import write_rows
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"biascore: warning: {warning}", file=sys.stderr)
     threshold = model.threshold if arguments.threshold is None else arguments.threshold
 
-    rows = cards.with_probabilities(model, audit.audit_sentences())
+    rows = scoring.with_probabilities(model, audit.audit_sentences())
     if arguments.out:
         write_rows(arguments.out, rows)
     found = {scorecard.BEHAVIOUR: list(audit.audit_measures(rows, threshold))}

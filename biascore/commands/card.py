@@ -49,6 +49,7 @@ def _score(folder: Path, tests: set[str], arguments: argparse.Namespace) -> None
     from biascore.experiments.datasets import load_dataset
     from biascore.experiments.news import read_news
     from biascore.experiments.runs import write_rows
+    from biascore.experiments.scoring import with_probabilities
     from biascore.experiments.train_types import OWN_ROWS, read_typed
 
     # Every file is read first, so that a bad one is named before minutes of scoring.
@@ -69,8 +70,8 @@ def _score(folder: Path, tests: set[str], arguments: argparse.Namespace) -> None
     if sentences is not None:
         write_rows(file[stored_tests.SENTENCES], cards.score_sentences(model, sentences, bench))
     if news is not None:
-        scored = cards.with_probabilities(model, news, bench)
+        scored = with_probabilities(model, news, bench)
         write_rows(file[stored_tests.NEWS], cards.without_text(scored))
     if "audit" in tests:
-        scored = cards.with_probabilities(model, audit_sentences(), bench)
+        scored = with_probabilities(model, audit_sentences(), bench)
         write_rows(file[stored_tests.AUDIT], scored)

@@ -18,7 +18,10 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument(
         "--models",
         nargs="+",
-        choices=[*(name for name, recipe in RECIPES.items() if not recipe.wnc_pairs), BASELINE],
+        choices=[
+            *(name for name, recipe in RECIPES.items() if not recipe.is_first_stage),
+            BASELINE,
+        ],
         default=[*REPRODUCTIONS, BASELINE],
     )
     parser.add_argument("--folds", type=options.positive, default=5)

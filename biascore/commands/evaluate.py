@@ -27,6 +27,7 @@ def add_to(commands: options.Commands) -> None:
         action="store_true",
         help="as the authors' notebook does: five folds of all rows, training rows included",
     )
+    parser.add_argument("--threshold", type=options.probability, help="instead of each model's own")
     options.add_cache(parser)
     options.add_device(parser)
     parser.set_defaults(run=run)
@@ -39,6 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     from biascore.experiments.evaluate import evaluate
 
-    chosen = {key: getattr(arguments, key) for key in ("paper_protocol", "device", "cache")}
+    keys = ("paper_protocol", "threshold", "device", "cache")
+    chosen = {key: getattr(arguments, key) for key in keys}
     print_run(evaluate(arguments.models, data, arguments.out, **chosen))
     return 0

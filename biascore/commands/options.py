@@ -1,11 +1,12 @@
 """Options that several commands share."""
 
 import argparse
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from biascore.experiments.recipes import BABE, RECIPES, Recipe
+from biascore.experiments.recipes import BABE, BASE, NEWS_STAGE, RECIPES, Recipe
 
 if TYPE_CHECKING:
     from biascore.experiments.learners import Workbench
@@ -35,12 +36,15 @@ def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", default="auto", help="auto (the default), cuda, mps or cpu")
 
 
-def add_models(parser: argparse.ArgumentParser) -> None:
+def add_models(parser: argparse.ArgumentParser, *, threshold: bool = True) -> None:
     for option, job in (("--detector", "finds bias"), ("--types", "names its type")):
         parser.add_argument(
             option, default="biascore", metavar="MODEL", help=f"name, hub id or folder that {job}"
         )
-    parser.add_argument("--threshold", type=probability, help="flag at this probability or above")
+    if threshold:
+        parser.add_argument(
+            "--threshold", type=probability, help="flag at this probability or above"
+        )
     add_device(parser)
 
 
@@ -77,7 +81,11 @@ def chosen_recipe(name: str, arguments: argparse.Namespace) -> Recipe:
     given = {key: getattr(arguments, key) for key in ("seed", "epochs", "base", "start_from")}
     if given["start_from"] and Path(given["start_from"]).is_dir():
         given["start_from"] = str(Path(given["start_from"]).resolve())  # Not a bundled namesake.
-    return replace(RECIPES[name], **{k: v for k, v in given.items() if v is not None})
+    recipe = replace(RECIPES[name], **{k: v for k, v in given.items() if v is not None})
+    if recipe.start_from == NEWS_STAGE and recipe.base != BASE:
+        print(f"{NEWS_STAGE} belongs to {BASE}, so {name} starts without it.", file=sys.stderr)
+        return replace(recipe, start_from=None)
+    return recipe
 
 
 def chosen_workbench(arguments: argparse.Namespace) -> "Workbench":

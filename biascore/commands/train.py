@@ -18,11 +18,13 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.experiments.datasets import load_dataset, load_pairs
+    from biascore.experiments.datasets import load_dataset, load_pairs, load_sample
 
     recipe = options.chosen_recipe(arguments.recipe, arguments)
     if recipe.wnc_pairs:
         data = load_pairs(arguments.data, recipe.wnc_pairs, recipe.seed)
+    elif recipe.sample_rows:
+        data = load_sample(arguments.data, recipe.sample_rows, recipe.seed)
     else:
         data = load_dataset(arguments.data)
 

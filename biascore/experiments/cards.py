@@ -12,7 +12,7 @@ from biascore.errors import InputError
 from biascore.experiments.datasets import Example, sentence_id
 from biascore.experiments.learners import Workbench
 from biascore.experiments.scorecard import scorecard
-from biascore.experiments.scoring import probabilities
+from biascore.experiments.scoring import with_probabilities
 from biascore.experiments.train_types import Typed
 from biascore.models.bundled import BundledModel
 from biascore.models.reading import Detector, Reading, TypeModel
@@ -22,12 +22,6 @@ from biascore.render.scorecard import as_markdown
 
 CARD = "README.md"
 _SCORES = re.compile(r"<!-- scores -->.*<!-- end -->", re.DOTALL)
-
-
-def with_probabilities(
-    model: Detector, rows: pd.DataFrame, bench: Workbench | None = None
-) -> pd.DataFrame:
-    return rows.assign(probability=np.round(probabilities(model, list(rows["text"]), bench), 5))
 
 
 def without_text(rows: pd.DataFrame) -> pd.DataFrame:
@@ -41,7 +35,7 @@ def score_sentences(
     if not rows:
         raise InputError("The data has no test rows. Give a folder with train and test tables.")
     table = pd.DataFrame({"text": row.text, "label": row.label} for row in rows)
-    if isinstance(model, BundledModel) and model.marks_words:
+    if isinstance(model, BundledModel) and model.word_threshold is not None:
         readings = model.read(list(table["text"]))
         table["probability"] = [round(reading.probability, 5) for reading in readings]
         counts = [_token_counts(model, *pair) for pair in zip(rows, readings, strict=True)]
@@ -50,6 +44,8 @@ def score_sentences(
         )
     else:
         table = with_probabilities(model, table, bench)
+    if isinstance(model, BundledModel) and not model.is_float32:
+        table["float32"] = with_probabilities(model.in_float32(), table, bench)["probability"]
     return without_text(table).assign(leaning=[row.leaning for row in rows])
 
 

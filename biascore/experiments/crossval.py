@@ -32,6 +32,7 @@ from biascore.experiments.training import fit
 
 _VALIDATION_SHARE = 0.1
 _BASELINE = {"features": "TF-IDF of words and word pairs", "classifier": "logistic regression"}
+_DEFAULTS = asdict(Recipe("", None, 0))  # for a stored recipe that predates a setting
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,11 @@ def _resume(
     stored = dict(run.settings)
     changed = [key for key, value in plan.items() if stored.get(key) != value]
     changed += ["data"] * (stored.get("data", {}).get("fingerprint") != data.fingerprint)
-    changed += [name for name, r in recipes.items() if stored.get("models", {}).get(name, r) != r]
+    changed += [
+        name
+        for name, kept in stored.get("models", {}).items()
+        if name in recipes and _DEFAULTS | kept != _DEFAULTS | recipes[name]
+    ]
     if changed:
         raise InputError(
             f"{folder} holds a run that differs in: {', '.join(changed)}. "

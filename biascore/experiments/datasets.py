@@ -22,6 +22,7 @@ _UNBIASED = re.compile(
     r"0([.,]0+)?(e\+0+)?|(non|not|un)[-_ ]?biased|neutral|false|no", re.IGNORECASE
 )
 _SHORT_PAIR_WORDS = 30
+_SHORT_SENTENCE_WORDS = 36
 
 
 def sentence_id(text: str) -> str:
@@ -166,6 +167,15 @@ def _parse_words(cell: str, where: str) -> tuple[str, ...] | None:
         raise InputError(
             f"{where}: cannot read the loaded words {cell!r}. Write them as ['one', 'two']."
         ) from error
+
+
+def load_sample(source: str, count: int, seed: int) -> Dataset:
+    """`count` training rows; short ones first, since they cost less to train on."""
+    data = load_dataset(source)
+    rows = data.trainable()
+    random.Random(seed).shuffle(rows)
+    rows.sort(key=lambda row: len(row.text.split()) > _SHORT_SENTENCE_WORDS)
+    return Dataset(data.name, tuple(rows[:count]))
 
 
 def load_pairs(source: str, count: int, seed: int) -> Dataset:

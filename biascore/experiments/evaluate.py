@@ -26,6 +26,7 @@ def evaluate(
     folder: Path,
     *,
     paper_protocol: bool = False,
+    threshold: float | None = None,
     device: str = "auto",
     cache: Path | None = None,
 ) -> Run:
@@ -49,7 +50,8 @@ def evaluate(
             )
         warnings += detector.warnings
         chances = probabilities(detector, [row.text for row in rows], bench)
-        scored = prediction_rows(name, 1, folds, rows, chances, detector.threshold)
+        cut = detector.threshold if threshold is None else threshold
+        scored = prediction_rows(name, 1, folds, rows, chances, cut)
         parts.append(scored.assign(seen=seen))
     settings = {
         "protocol": "paper" if paper_protocol else "fixed models",

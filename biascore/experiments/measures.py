@@ -50,6 +50,15 @@ def sentence_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]
             yield Measure(name, stats.bootstrap_totals(terms, _mean_f1), len(known))
 
 
+def short_cut_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]:
+    """What speed costs: the same model in float32, with every layer."""
+    for cut in sorted({0.5, threshold}):
+        alike = (rows["probability"] >= cut) == (rows["float32"] >= cut)
+        yield Measure(f"Verdicts as in float32, at {cut}", stats.share(alike), len(rows))
+    exact = stats.verdict_intervals(rows["label"], rows["float32"] >= 0.5)
+    yield Measure("Macro F1 at 0.5, in float32", exact.macro_f1, len(rows))
+
+
 def news_measures(rows: pd.DataFrame, flagged: pd.Series) -> Iterator[Measure]:
     """Whole articles are resampled, since one article's sentences are alike."""
     verdicts = stats.verdict_intervals(rows["label"], flagged, groups=rows["article"])

@@ -80,7 +80,9 @@ def _measure(model: Model, example: Example, seed: int) -> list[dict[str, Any]]:
         study.RANDOM: shuffler.random(len(words)),
     }
     tops = [np.argsort(-scores, kind="stable")[: study.TOP_WORDS] for scores in rankings.values()]
-    readings = model.read([without(text, [words[index] for index in top]) for top in tops])
+    readings = model.in_float32().read(
+        [without(text, [words[index] for index in top]) for top in tops]
+    )
     rows = {
         method: {
             "sentence": sentence_id(text),

@@ -6,6 +6,7 @@ BABE = "mediabiasgroup/BABE"
 BASE = "FacebookAI/roberta-base"
 BASE_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 BASELINE = "tfidf"
+NEWS_STAGE = "news-stage"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Recipe:
     calibrate: bool = True
     validation_share: float = 0.1
     wnc_pairs: int = 0  # for a first stage: how many pairs to draw
+    sample_rows: int = 0  # for a first stage: how many labelled sentences to draw
+    twin_share: float = 0.0  # rows whose score is tied to that of a twin about another group
     start_from: str | None = None  # a first stage's name or folder
     base: str = BASE
     seed: int = 0
@@ -32,19 +35,35 @@ class Recipe:
     def revision(self) -> str | None:
         return BASE_REVISION if self.base == BASE else None
 
+    @property
+    def is_first_stage(self) -> bool:
+        return bool(self.wnc_pairs or self.sample_rows)
 
+
+_DEFAULT = Recipe(
+    "biascore",
+    layers=6,
+    epochs=2,
+    rank=16,
+    word_loss=3.0,
+    plain_quotes=True,
+    stop_on="word_f1",
+    twin_share=0.15,
+    start_from=NEWS_STAGE,
+)
 _REPRO = Recipe("bias-detector-repro", layers=4, epochs=2)
 _FULL = Recipe("bias-detector-full", layers=None, epochs=10, learning_rate=2e-5, batch_size=32)
 _DA_FULL = replace(_FULL, name="da-roberta-full", learning_rate=1e-5, start_from="wnc-stage-full")
 
 
-def _first_stage(recipe: Recipe, name: str, pairs: int) -> Recipe:
+def _first_stage(recipe: Recipe, name: str, *, pairs: int = 0, rows: int = 0) -> Recipe:
     return replace(
         recipe,
         name=name,
         epochs=1,
         batch_size=32,
         wnc_pairs=pairs,
+        sample_rows=rows,
         validation_share=0.03,
         calibrate=False,
         start_from=None,
@@ -54,12 +73,13 @@ def _first_stage(recipe: Recipe, name: str, pairs: int) -> Recipe:
 RECIPES = {
     recipe.name: recipe
     for recipe in (
-        Recipe("biascore", layers=6, epochs=3, word_loss=3.0, plain_quotes=True, stop_on="auroc"),
+        _DEFAULT,
+        _first_stage(_DEFAULT, NEWS_STAGE, rows=12_000),
         _REPRO,
-        _first_stage(_REPRO, "wnc-stage", 10_400),
+        _first_stage(_REPRO, "wnc-stage", pairs=10_400),
         replace(_REPRO, name="da-roberta-repro", start_from="wnc-stage"),
         _FULL,
-        _first_stage(_DA_FULL, "wnc-stage-full", 180_000),
+        _first_stage(_DA_FULL, "wnc-stage-full", pairs=180_000),
         _DA_FULL,
     )
 }

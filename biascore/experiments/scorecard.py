@@ -42,6 +42,8 @@ def scorecard(folders: Sequence[Path]) -> list[Section]:
 
     for model, rows in tested[SENTENCES].items():
         add(TEST_ROWS, model, measures.sentence_measures(rows, cut[model]))
+        if "float32" in rows:
+            add(TEST_ROWS, model, measures.short_cut_measures(rows, cut[model]))
     for model, rows in tested[NEWS].items():
         add(ARTICLES, model, measures.news_measures(rows, rows["probability"] >= cut[model]))
     for rows in list(tested[NEWS].values())[:1]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 from biascore.experiments.learners import Workbench
@@ -16,9 +18,9 @@ _STEP = 256
 def probabilities(
     detector: Detector, texts: Sequence[str], bench: Workbench | None = None
 ) -> list[float]:
-    """With a workbench, adapter models share the output of their frozen layers."""
+    """With a workbench, float32 adapter models share the output of their frozen layers."""
     score = partial(_whole, detector)
-    if bench and isinstance(detector, BundledModel):
+    if bench and isinstance(detector, BundledModel) and detector.is_float32:
         score = partial(_top_layers, detector, bench)
     found: list[float] = []
     with tqdm(total=len(texts), desc=detector.name, unit="sentence") as bar:
@@ -26,6 +28,12 @@ def probabilities(
             found += score(texts[start : start + _STEP])
             bar.update(len(found) - start)
     return found
+
+
+def with_probabilities(
+    model: Detector, rows: pd.DataFrame, bench: Workbench | None = None
+) -> pd.DataFrame:
+    return rows.assign(probability=np.round(probabilities(model, list(rows["text"]), bench), 5))
 
 
 def _whole(detector: Detector, texts: Sequence[str]) -> list[float]:

@@ -24,7 +24,7 @@ def train_detector(recipe: Recipe, data: Dataset, folder: Path, bench: Workbench
     result = fit(recipe, training, validation, bench, checkpoint)
     result.learner.save(folder)
     roles = {"training": training, "validation": validation}
-    if not recipe.wnc_pairs:
+    if not recipe.is_first_stage:
         seen = {wording_id(row.text): role for role, rows in roles.items() for row in rows}
         write_seen(folder, seen | seen_by_first_stage(recipe))
     counts = {role: len(rows) for role, rows in roles.items()}

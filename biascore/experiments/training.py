@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,10 +20,12 @@ from biascore.experiments.calibration import fit_calibration
 from biascore.experiments.datasets import Example
 from biascore.experiments.learners import Learner, Workbench
 from biascore.experiments.recipes import Recipe
+from biascore.experiments.swaps import twins
 from biascore.models.tokens import Tokens, map_by_length
 from biascore.storage import atomic
 
 SAVE_EVERY_SECONDS = 60.0
+_TWIN_LOSS = 0.7  # the cost of each unit of log odds between twins
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,12 @@ class Fit:
         return torch.tensor(odds).sigmoid().numpy()
 
 
+class _Row(NamedTuple):
+    example: Example
+    tokens: Tokens
+    twin: Tokens | None
+
+
 def fit(
     recipe: Recipe,
     training: Sequence[Example],
@@ -48,6 +56,9 @@ def fit(
     """Train on `training`; `validation` picks the epoch, the calibration and the word cut."""
     learner = bench.learner(recipe)
     inputs, held_out = encode(learner, training), encode(learner, validation)
+    swapped = twins([example.text for example in training], recipe.twin_share, recipe.seed)
+    encoded = encode(learner, [Example(text, training[i].label) for i, text in swapped.items()])
+    twin_of = dict(zip(swapped, encoded, strict=True))
     labels = [example.label for example in validation]
     job = hashlib.sha256(repr((recipe, list(training), list(validation))).encode()).hexdigest()
     per_epoch = math.ceil(len(inputs) / recipe.batch_size)
@@ -60,9 +71,8 @@ def fit(
             learner.network.train()
             for batch in _shuffled_batches(inputs, recipe, epoch)[state.step - epoch * per_epoch :]:
                 with torch.autocast("cuda", torch.float16, enabled=state.mixed_precision):
-                    loss = _loss(
-                        learner, recipe, [inputs[i] for i in batch], [training[i] for i in batch]
-                    )
+                    rows = [_Row(training[i], inputs[i], twin_of.get(i)) for i in batch]
+                    loss = _loss(learner, recipe, rows)
                 state.descend(loss)
                 bar.update()
             odds, token_scores = predicted[epoch] = _predict(learner, held_out)
@@ -176,14 +186,20 @@ def _shuffled_batches(inputs: Sequence[Tokens], recipe: Recipe, epoch: int) -> l
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def _loss(learner: Learner, recipe: Recipe, batch: list[Tokens], examples: list[Example]) -> Tensor:
-    logits = learner.logits(batch)
+def _loss(learner: Learner, recipe: Recipe, rows: list[_Row]) -> Tensor:
+    batch, examples = [row.tokens for row in rows], [row.example for row in rows]
+    paired = {index: row.twin for index, row in enumerate(rows) if row.twin}
+    logits = learner.logits([*batch, *paired.values()])
+    odds, twin_odds = logits.sentences.split([len(rows), len(paired)])
     labels = torch.tensor([float(example.label) for example in examples], device=learner.device)
-    loss = log_loss(logits.sentences, labels)
+    loss = log_loss(odds, labels)
+    if paired:
+        loss = loss + _TWIN_LOSS * (odds[list(paired)] - twin_odds).abs().sum() / len(rows)
     if logits.tokens is not None:
         marks = torch.tensor(_marks(batch, examples), device=learner.device)
         if (known := ~marks.isnan()).any():
-            loss = loss + recipe.word_loss * log_loss(logits.tokens[known], marks[known])
+            scored = logits.tokens[: len(marks)][known]
+            loss = loss + recipe.word_loss * log_loss(scored, marks[known])
     return loss
 
 

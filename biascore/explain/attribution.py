@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from biascore.explain.attention import Explainable, Units, encode
-from biascore.models.reading import Detector
 from biascore.models.tokens import BATCH_TOKENS, Tokens
+from biascore.models.turns import in_turn
 from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
 
@@ -43,7 +43,7 @@ def integrated_gradients(model: Explainable, text: str, *, steps: int = STEPS) -
     sentence, baseline = (
         model.embeddings(torch.tensor([ids], device=model.device)) for ids in (tokens.ids, blank)
     )
-    attributions, error = IntegratedGradients(model.log_odds).attribute(
+    attributions, error = IntegratedGradients(lambda rows: in_turn(model.log_odds, rows)).attribute(
         sentence,
         baseline,
         n_steps=steps,
@@ -64,10 +64,10 @@ def without(text: str, words: Sequence[Span]) -> str:
     return text
 
 
-def leave_one_out(model: Detector, text: str) -> dict[Span, float]:
+def leave_one_out(model: Explainable, text: str) -> dict[Span, float]:
     """How far the probability of bias falls when each word is removed."""
     words = find_words(text)
-    whole, *rest = model.read([text, *(without(text, [word]) for word in words)])
+    whole, *rest = model.in_float32().read([text, *(without(text, [word]) for word in words)])
     return {w: whole.probability - less.probability for w, less in zip(words, rest, strict=True)}
 
 

@@ -1,7 +1,8 @@
 """What a bundled detector adds to the frozen base: LoRA on the top layers, and its heads."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from biascore.errors import ModelError
-from biascore.models.encoder import LINEAR_MAPS, Encoder, Packing
+from biascore.models.encoder import LINEAR_MAPS, Encoder, Lora, Packing
 
 WEIGHTS_FILE = "adapter_model.safetensors"
 _SCALE = 2
@@ -28,6 +29,22 @@ class AdapterShape:
     layers: int
     rank: int
     marks_words: bool  # False is the paper's head: a softmax on the first token
+
+
+@contextmanager
+def reading_weights(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SafetensorError, KeyError, TypeError, RuntimeError) as error:
+        raise ModelError(
+            f"{file} is damaged or belongs to another recipe ({error}). "
+            "Restore it, or train it again."
+        ) from error
+
+
+def pooled(hidden: Tensor, packing: Packing) -> Tensor:
+    """Each sentence's first token joined to its mean, (B, 2D)."""
+    return torch.cat([hidden[packing.firsts], packing.mean(hidden)], dim=1)
 
 
 class Adapter(nn.Module):
@@ -57,25 +74,31 @@ class Adapter(nn.Module):
         on_attention: Callable[[Tensor], None] | None = None,
     ) -> Logits:
         """From the output of the frozen layers, (T, D)."""
-        pairs = zip(self._maps, self.down, self.up, strict=True)
-        lora = {name: (down, up * _SCALE) for name, down, up in pairs}
         first_only = not self.shape.marks_words and on_attention is None
         hidden = self.encoder.run(
             hidden,
             packing,
             self.adapted,
-            lora=lora,
+            lora=self.lora(),
             first_only=first_only,
             on_attention=on_attention,
         )
-        firsts = hidden if first_only else hidden[packing.firsts]
         if self.shape.marks_words:
-            pooled = torch.cat([firsts, packing.mean(hidden)], dim=1)
-            tokens = self.classifier["words"](hidden)[:, 0]
-        else:
-            pooled, tokens = self.classifier["dense"](firsts).tanh(), None
-        classes = self.classifier["out_proj"](pooled)
-        return Logits(classes[:, 1] - classes[:, 0], tokens)
+            return Logits(*self.word_heads(hidden, packing))
+        firsts = hidden if first_only else hidden[packing.firsts]
+        return Logits(self._log_odds(self.classifier["dense"](firsts).tanh()))
+
+    def lora(self) -> Lora:
+        pairs = zip(self._maps, self.down, self.up, strict=True)
+        return {name: (down, up * _SCALE) for name, down, up in pairs}
+
+    def word_heads(self, hidden: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:
+        """The last layer's output to the log odds of sentences and of tokens."""
+        return self._log_odds(pooled(hidden, packing)), self.classifier["words"](hidden)[:, 0]
+
+    def _log_odds(self, sentences: Tensor) -> Tensor:
+        classes = self.classifier["out_proj"](sentences)
+        return classes[:, 1] - classes[:, 0]
 
     def save(self, folder: Path, *, base: str, revision: str | None) -> None:
         """In PEFT's format, so that other tools can open the adapter too."""
@@ -94,15 +117,10 @@ class Adapter(nn.Module):
 
     @torch.no_grad()
     def restore(self, folder: Path) -> None:
-        try:
+        with reading_weights(folder / WEIGHTS_FILE):
             stored = load_file(folder / WEIGHTS_FILE)
             for name, parameter in self._by_peft_name():
                 parameter.copy_(stored[name].view_as(parameter))
-        except (OSError, SafetensorError, KeyError, RuntimeError) as error:
-            raise ModelError(
-                f"{folder / WEIGHTS_FILE} is damaged or belongs to another recipe ({error}). "
-                "Restore it, or train it again."
-            ) from error
 
     def _by_peft_name(self) -> list[tuple[str, Tensor]]:
         named = [(f"classifier.{n}", p) for n, p in self.classifier.named_parameters()]

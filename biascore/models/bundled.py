@@ -1,21 +1,22 @@
 """A model trained by biascore: an adapter, and perhaps a type head, on the shared base."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from biascore.errors import ModelError
-from biascore.models import type_head
-from biascore.models.adapter import Adapter, AdapterShape
-from biascore.models.devices import pick_device
+from biascore.models import quick, type_head
+from biascore.models.adapter import Adapter, AdapterShape, reading_weights
+from biascore.models.devices import pick_device, read_windows
 from biascore.models.encoder import Packing, shared_encoder
+from biascore.models.linear_maps import has_onednn
 from biascore.models.manifest import read_manifest
+from biascore.models.quick import Quick, Tuning
 from biascore.models.reading import Reading, clear_types, clearest
-from biascore.models.tokens import Tokens, map_windows
+from biascore.models.tokens import T, Tokens
 from biascore.models.type_head import TypeHead
 from biascore.report import BiasType
 from biascore.text.spans import Span
@@ -30,20 +31,23 @@ class BundledModel:
         adapter: Adapter,
         *,
         types: TypeHead | None = None,
+        quick: Quick | None = None,
         threshold: float = 0.5,
         word_threshold: float | None = None,
         plain_quotes: bool = False,
     ) -> None:
         self.name, self.threshold, self.word_threshold = name, threshold, word_threshold
-        self.marks_words = word_threshold is not None
         self.adapter = adapter.requires_grad_(False).eval()
         self.encoder, self.device = adapter.encoder, adapter.encoder.device
         self.frozen_layers, self.pad_id = len(adapter.frozen), self.encoder.pad_id
         self.tokenizer = self.encoder.tokenizer(plain_quotes=plain_quotes)
         self._types = types.to(self.device).eval() if types else None
+        self._quick, self._half = quick, self.device.type == "cuda"
 
     @classmethod
-    def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "BundledModel":
+    def from_pretrained(
+        cls, name: str, source: str, device: str = "auto", *, float32: bool = False
+    ) -> "BundledModel":
         folder = Path(source)
         manifest = read_manifest(folder)
         recipe, labels = manifest["recipe"], manifest.get("types", {}).get("labels")
@@ -53,17 +57,26 @@ class BundledModel:
         adapter.restore(folder)
         types = _load_types(folder, encoder.width, labels) if labels else None
         cuts = {key: manifest[key] for key in ("threshold", "word_threshold")}
-        return cls(name, adapter, types=types, plain_quotes=recipe["plain_quotes"], **cuts)
+        is_quick = "quick" in manifest and has_onednn(encoder.device) and not float32
+        fast = _load_quick(folder, adapter) if is_quick else None
+        quotes = recipe["plain_quotes"]
+        return cls(name, adapter, types=types, quick=fast, plain_quotes=quotes, **cuts)
+
+    @property
+    def is_float32(self) -> bool:
+        return not (self._quick or self._half)
+
+    def in_float32(self) -> "BundledModel":
+        """The same model with no short cuts: full precision, and every layer."""
+        exact = copy(self)
+        exact._quick, exact._half = None, False
+        return exact
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        return [_merge(windows) for windows in map_windows(self._read, self.tokenizer, texts)]
+        return [_merge(windows) for windows in self._over(texts, self._read)]
 
     def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]:
-        @torch.no_grad()
-        def run(batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
-            return self._lower_pass(batch)[2]
-
-        return [clearest(windows) for windows in map_windows(run, self.tokenizer, texts)]
+        return list(map(clearest, self._over(texts, lambda batch: self._lower_pass(batch)[2])))
 
     @torch.no_grad()
     def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
@@ -84,22 +97,27 @@ class BundledModel:
         hidden = self.encoder.run(hidden, packing, self.adapter.frozen)
         return self.adapter(hidden, packing).sentences
 
+    def _over(self, texts: Sequence[str], run: Callable[[list[Tokens]], list[T]]) -> list[list[T]]:
+        return read_windows(run, self.tokenizer, texts, self.device, half=self._half)
+
     def _lower_pass(
         self, batch: list[Tokens]
     ) -> tuple[Tensor, Packing, list[tuple[BiasType, ...]]]:
         hidden, packing = self.encoder.embed(batch)
-        hidden = self.encoder.run(hidden, packing, self.adapter.frozen)
+        hidden = (self._quick or self).encoder.run(hidden, packing, self.adapter.frozen)
         if self._types is None:
             return hidden, packing, [()] * len(batch)
         shares = self._types(self.encoder.word_embeddings(batch), hidden, packing).softmax(1)
         named = (dict(zip(self._types.labels, row, strict=True)) for row in shares.tolist())
         return hidden, packing, [clear_types(row) for row in named]
 
-    @torch.no_grad()
     def _read(self, batch: list[Tokens]) -> list[Reading]:
         hidden, packing, types = self._lower_pass(batch)
-        logits = self.adapter(hidden, packing)
-        probabilities, scores = logits.sentences.sigmoid().tolist(), _split(logits.tokens, packing)
+        logits = (self._quick or self.adapter)(hidden, packing)
+        probabilities, scores = (
+            logits.sentences.float().sigmoid().tolist(),
+            _split(logits.tokens, packing),
+        )
         return [
             Reading(probabilities[index], self._loaded(tokens, scores[index]), types[index])
             for index, tokens in enumerate(batch)
@@ -129,8 +147,12 @@ def _merge(windows: list[Reading]) -> Reading:
 
 def _load_types(folder: Path, width: int, labels: Sequence[str]) -> TypeHead:
     head, file = TypeHead(width, labels), folder / type_head.WEIGHTS_FILE
-    try:
+    with reading_weights(file):
         head.load_state_dict(load_file(file))
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise ModelError(f"{file} is damaged ({error}). Restore it, or train it again.") from error
     return head
+
+
+@torch.no_grad()
+def _load_quick(folder: Path, adapter: Adapter) -> Quick:
+    with reading_weights(folder / quick.WEIGHTS_FILE):
+        return Quick(adapter, Tuning.load(folder))

@@ -1,9 +1,10 @@
 """Sequence classifiers in the transformers format: the published models, or a user's own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -11,10 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from biascore.errors import ModelError
-from biascore.models.devices import pick_device
+from biascore.models.devices import pick_device, read_windows
 from biascore.models.hub import fetch_checkpoint
 from biascore.models.reading import Reading, clear_types, clearest, likeliest_first
-from biascore.models.tokens import TextTokenizer, Tokens, map_windows
+from biascore.models.tokens import T, TextTokenizer, Tokens
 from biascore.report import BiasType
 
 _SAYS_UNBIASED = re.compile(r"(non|not|no|un)[-_ ]?bias|neutral|objective", re.IGNORECASE)
@@ -30,24 +31,31 @@ class _Checkpoint:
         limit = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 514) - 2)
         self.tokenizer = TextTokenizer(tokenizer.backend_tokenizer, limit=limit)
         self._network = network.requires_grad_(False).eval()
+        self._half = self.device.type == "cuda"
         self._sigmoid = (
             multi_label
             or config.problem_type == "multi_label_classification"
             or len(self.labels) == 1
         )
 
-    @torch.no_grad()
+    def in_float32(self) -> Self:
+        exact = copy(self)
+        exact._half = False
+        return exact
+
+    def _over(self, texts: Sequence[str], run: Callable[[list[Tokens]], list[T]]) -> list[list[T]]:
+        return read_windows(run, self.tokenizer, texts, self.device, half=self._half)
+
     def _logits(self, batch: list[Tokens]) -> Tensor:
         rows = [torch.tensor(tokens.ids, device=self.device) for tokens in batch]
         return self._network(
             input_ids=pad_sequence(rows, batch_first=True, padding_value=self.pad_id),
             attention_mask=pad_sequence([torch.ones_like(row) for row in rows], batch_first=True),
-        ).logits
+        ).logits.float()
 
 
 class CheckpointDetector(_Checkpoint):
     threshold = 0.5
-    marks_words = False
     frozen_layers = 0
 
     def __init__(self, name: str, network: Any, tokenizer: Any) -> None:
@@ -62,7 +70,7 @@ class CheckpointDetector(_Checkpoint):
         def run(batch: list[Tokens]) -> list[float]:
             return self._odds(self._logits(batch)).sigmoid().tolist()
 
-        return [Reading(max(windows)) for windows in map_windows(run, self.tokenizer, texts)]
+        return [Reading(max(windows)) for windows in self._over(texts, run)]
 
     @torch.no_grad()
     def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
@@ -91,7 +99,7 @@ class CheckpointTypes(_Checkpoint):
         return cls(name, *_open(source, device), multi_label)
 
     def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]:
-        return [clearest(windows) for windows in map_windows(self._types, self.tokenizer, texts)]
+        return [clearest(windows) for windows in self._over(texts, self._types)]
 
     def _types(self, batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
         logits = self._logits(batch)

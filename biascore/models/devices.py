@@ -1,8 +1,14 @@
-"""Choosing where a model runs."""
+"""Choosing where a model runs, and batching to suit that device."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 
 import torch
 
-from biascore.errors import InputError
+from biascore.errors import InputError, ModelError
+from biascore.models.tokens import BATCH_TOKENS, T, TextTokenizer, Tokens, map_windows
+
+_GPU_BATCH_TOKENS = 32_768
 
 
 def pick_device(name: str = "auto") -> torch.device:
@@ -19,3 +25,27 @@ def pick_device(name: str = "auto") -> torch.device:
         choices = ", ".join(["auto", *usable, *numbered])
         raise InputError(f"The device {name!r} is not available here. Choose from: {choices}.")
     return torch.device(name)
+
+
+def read_windows(
+    run: Callable[[list[Tokens]], Sequence[T]],
+    tokenizer: TextTokenizer,
+    texts: Sequence[str],
+    device: torch.device,
+    *,
+    half: bool,
+) -> list[list[T]]:
+    """`map_windows` for inference. A batch that does not fit the device's memory is halved."""
+    budget = BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
+
+    def run_what_fits(batch: list[Tokens]) -> Sequence[T]:
+        precision = torch.autocast(device.type, torch.float16) if half else nullcontext()
+        with suppress(torch.OutOfMemoryError), torch.no_grad(), precision:
+            return run(batch)
+        # Only here, with the error gone, are the failed batch's tensors free.
+        if len(batch) == 1:
+            raise ModelError(f"The {device} device is out of memory. Free some, or use the CPU.")
+        middle = len(batch) // 2
+        return [*run_what_fits(batch[:middle]), *run_what_fits(batch[middle:])]
+
+    return map_windows(run_what_fits, tokenizer, texts, budget)

@@ -9,11 +9,12 @@ import copy
 import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
 import torch
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -26,6 +27,7 @@ from biascore.models.tokens import TextTokenizer, Tokens
 
 Lora = Mapping[str, tuple[Tensor, Tensor]]  # a linear map's name to its A and scaled B
 
+BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 LINEAR_MAPS = (
     "attention.self.query",
     "attention.self.key",
@@ -60,15 +62,35 @@ class Packing:
         return (self.pad(packed) * self.mask[..., None]).sum(1) / self.sizes[:, None]
 
 
+# Queries, keys and values, each (T, H, D / H), to what attention makes of them, (T, D).
+Attend = Callable[[Tensor, Tensor, Tensor, Packing], Tensor]
+
+
+def attend_together(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tensor:
+    query, key, value = (packing.pad(part).transpose(1, 2) for part in (query, key, value))
+    mixed = F.scaled_dot_product_attention(query, key, value, packing.mask[:, None, None])
+    return packing.pack(mixed.transpose(1, 2).flatten(2))
+
+
+def attend_apart(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tensor:
+    """A sentence at a time, so that not even the last digit depends on the batch."""
+    parts = (part.transpose(0, 1)[None].split(packing.lengths, 2) for part in (query, key, value))
+    mixed = map(F.scaled_dot_product_attention, *parts)
+    return torch.cat([sentence[0].transpose(0, 1) for sentence in mixed]).flatten(1)
+
+
 class Encoder:
     def __init__(
         self,
         source: tuple[str, str | None],
         config: Mapping[str, Any],
-        weights: Mapping[str, Tensor],
+        weights_file: Path,
         tokenizer: Tokenizer,
+        device: torch.device,
     ) -> None:
         self.source = source  # the base's name and revision
+        weights = load_file(weights_file, device=str(device))
+        self._file, self._stored_as = weights_file, {n.removeprefix("roberta."): n for n in weights}
         self.weights = {name.removeprefix("roberta."): value for name, value in weights.items()}
         self.depth: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
@@ -82,13 +104,24 @@ class Encoder:
             for plain in (False, True)
         }
         self.linear = linear_maps.plain(self.weights)
+        self._attend: Attend = attend_together
         self._origin: Encoder | None = None
 
-    def using(self, linear: Callable[[linear_maps.Weights], linear_maps.Linear]) -> "Encoder":
+    def using(
+        self,
+        linear: Callable[[linear_maps.Weights], linear_maps.Linear],
+        attend: Attend = attend_together,
+    ) -> "Encoder":
         """The same weights, with another way to apply the linear maps."""
         view = copy.copy(self)
         view.linear, view._origin = linear(self.weights), self  # Keeps the shared copy alive.
+        view._attend = attend
         return view
+
+    def borrow(self, name: str) -> Tensor:
+        """A weight that leaves memory after use. Those in `weights` stay, once they are read."""
+        with safe_open(self._file, "pt") as file:
+            return file.get_tensor(self._stored_as[name])
 
     def tokenizer(self, *, plain_quotes: bool = False) -> TextTokenizer:
         return self._tokenizers[plain_quotes]
@@ -140,24 +173,24 @@ class Encoder:
         def linear(inputs: Tensor, part: str) -> Tensor:
             outputs = self.linear(inputs, f"{layer}.{part}")
             if pair := lora.get(f"{layer}.{part}"):
-                outputs.addmm_(inputs @ pair[0].T, pair[1].T)
+                outputs.addmm_(inputs @ pair[0].T, pair[1].T.to(outputs.dtype))
             return outputs
 
-        def heads(padded: Tensor) -> Tensor:  # (B, L, D) to (B, H, L, D / H)
-            return padded.unflatten(2, (self._heads, -1)).transpose(1, 2)
+        def heads(inputs: Tensor, part: str) -> Tensor:  # (T, H, D / H)
+            return linear(inputs, part).unflatten(1, (self._heads, -1))
 
         if first_only:
             kept = hidden[packing.firsts]
-            query = heads(linear(kept, "attention.self.query")[:, None])[:, :, 0]
+            query = heads(kept, "attention.self.query")
             mixed = self._attend_from_first(query, packing.pad(hidden), packing.mask, layer, lora)
         else:
-            kept, visible = hidden, packing.mask[:, None, None]
-            query, key, value = (heads(packing.pad(linear(hidden, p))) for p in LINEAR_MAPS[:3])
+            kept = hidden
+            query, key, value = (heads(hidden, part) for part in LINEAR_MAPS[:3])
             if on_attention:
-                scores = query @ key.mT / key.shape[-1] ** 0.5
-                on_attention(scores.masked_fill(~visible, -torch.inf).softmax(-1))  # (B, H, L, L)
-            mixed = F.scaled_dot_product_attention(query, key, value, visible)
-            mixed = packing.pack(mixed.transpose(1, 2).flatten(2))
+                scores = torch.einsum("bqhd,bkhd->bhqk", packing.pad(query), packing.pad(key))
+                scores = scores.masked_fill(~packing.mask[:, None, None], -torch.inf)
+                on_attention((scores / key.shape[-1] ** 0.5).softmax(-1))  # (B, H, L, L)
+            mixed = self._attend(query, key, value, packing)
         kept = kept + linear(mixed, "attention.output.dense")
         kept = self.norm(kept, f"{layer}.attention.output.LayerNorm")
         kept = kept + linear(F.gelu(linear(kept, "intermediate.dense")), "output.dense")
@@ -200,17 +233,15 @@ def shared_encoder(base: str, revision: str | None, device: torch.device) -> Enc
 
 
 def _load(base: str, revision: str | None, device: torch.device) -> Encoder:
-    files = ("config.json", "tokenizer.json", "model.safetensors")
-    config_file, tokenizer_file, weights_file = fetch(base, files, revision=revision)
+    config_file, tokenizer_file, weights_file = fetch(base, BASE_FILES, revision=revision)
     try:
         config = json.loads(config_file.read_bytes())
         tokenizer = Tokenizer.from_buffer(tokenizer_file.read_bytes())
-        weights = load_file(weights_file, device=str(device))
+        if config.get("model_type") not in ("roberta", "xlm-roberta"):
+            raise ModelError(f"{base} is not a RoBERTa model. Adapters need a RoBERTa base.")
+        return Encoder((base, revision), config, weights_file, tokenizer, device)
     except (OSError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"The base model in {weights_file.parent} is damaged or incomplete ({error}). "
             "Replace that folder, or delete it if it is a download."
         ) from error
-    if config.get("model_type") not in ("roberta", "xlm-roberta"):
-        raise ModelError(f"{base} is not a RoBERTa model. Adapters need a RoBERTa base.")
-    return Encoder((base, revision), config, weights, tokenizer)

@@ -22,7 +22,6 @@ class Reading:
 class Detector(Protocol):
     name: str
     threshold: float
-    marks_words: bool
     warnings: tuple[str, ...]
 
     def read(self, texts: Sequence[str]) -> list[Reading]: ...

@@ -14,8 +14,7 @@ from biascore.paths import MODELS
 
 if TYPE_CHECKING:
     from biascore.models.bundled import BundledModel
-    from biascore.models.checkpoints import CheckpointDetector
-    from biascore.models.reading import TypeModel
+    from biascore.models.checkpoints import CheckpointDetector, CheckpointTypes
 
 DEFAULT = "biascore"
 REPRODUCTIONS = ("bias-detector-repro", "da-roberta-repro")
@@ -80,6 +79,13 @@ def detector_folder(name: str) -> Path:
     return Path(_resolve(name, named_detectors()).source)
 
 
+def default_threshold(name: str) -> float:
+    """Without loading the model. An uploaded review can name anything, so only names count."""
+    if name in named_detectors() and is_ours(folder := detector_folder(name)):
+        return read_manifest(folder)["threshold"]
+    return 0.5
+
+
 def load_detector(name: str, *, device: str = "auto") -> "BundledModel | CheckpointDetector":
     source = _resolve(name, named_detectors()).source
     if _is_adapter(source):
@@ -89,7 +95,7 @@ def load_detector(name: str, *, device: str = "auto") -> "BundledModel | Checkpo
     return _shared(CheckpointDetector.from_pretrained, str(name), source, device)
 
 
-def load_type_model(name: str, *, device: str = "auto") -> "TypeModel":
+def load_type_model(name: str, *, device: str = "auto") -> "BundledModel | CheckpointTypes":
     model = _resolve(name, named_type_models())
     if _is_adapter(model.source):
         if "types" not in read_manifest(Path(model.source)):

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from tokenizers import Regex, Tokenizer, normalizers
 
+from biascore.models.turns import in_turn
 from biascore.text.spans import Span
 
 LONGEST_WHOLE = 192
@@ -81,18 +82,23 @@ def batches_by_length(lengths: Sequence[int], budget: int = BATCH_TOKENS) -> Ite
         yield batch
 
 
-def map_by_length(run: Callable[[list[Tokens]], Sequence[T]], inputs: Sequence[Tokens]) -> list[T]:
+def map_by_length(
+    run: Callable[[list[Tokens]], Sequence[T]], inputs: Sequence[Tokens], budget: int = BATCH_TOKENS
+) -> list[T]:
     """`run` over batches of like length, with results in the order of `inputs`."""
     results: dict[int, T] = {}
-    for batch in batches_by_length([len(tokens) for tokens in inputs]):
-        results.update(zip(batch, run([inputs[index] for index in batch]), strict=True))
+    for batch in batches_by_length([len(tokens) for tokens in inputs], budget):
+        results.update(zip(batch, in_turn(run, [inputs[index] for index in batch]), strict=True))
     return [results[index] for index in range(len(inputs))]
 
 
 def map_windows(
-    run: Callable[[list[Tokens]], Sequence[T]], tokenizer: TextTokenizer, texts: Sequence[str]
+    run: Callable[[list[Tokens]], Sequence[T]],
+    tokenizer: TextTokenizer,
+    texts: Sequence[str],
+    budget: int = BATCH_TOKENS,
 ) -> list[list[T]]:
     """For each text, `run`'s result on each of its windows."""
     windows = [tokenizer.windows(text) for text in texts]
-    results = iter(map_by_length(run, [window for group in windows for window in group]))
+    results = iter(map_by_length(run, [window for group in windows for window in group], budget))
     return [[next(results) for _ in group] for group in windows]

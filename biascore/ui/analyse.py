@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from biascore import house_style
+from biascore import house_style, sensitivity
 from biascore.errors import InputError
 from biascore.models import registry
 from biascore.paths import ASSETS
@@ -34,7 +34,6 @@ EXAMPLES = {
     "Opinion piece": "opinion.txt",
     "Report full of quotes": "quotes.txt",
 }
-SENSITIVITIES = {0.9: "Lowest", 0.7: "Low", 0.5: "Standard", 0.3: "High"}
 
 
 def show_analyse() -> None:
@@ -130,7 +129,8 @@ def _toolbar(work: Workspace, review: Review) -> None:
     def set_threshold() -> None:
         work.review = work.review and work.review.at_threshold(st.session_state.sensitivity)
 
-    levels = {review.report.threshold: f"From {review.report.threshold:.0%}"} | SENSITIVITIES
+    levels = {review.report.threshold: f"From {review.report.threshold:.0%}"}
+    levels |= {cut: name for name, cut in sensitivity.levels(review.report.detector).items()}
     st.session_state.sensitivity = review.report.threshold
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(

@@ -11,6 +11,7 @@ from biascore.errors import ModelError
 from biascore.models import registry
 from biascore.models.registry import NamedModel
 from biascore.models.shelf import Shelf, Wanted, budget_megabytes
+from biascore.models.turns import share_processor
 from biascore.ui.page import literal
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def _take(*choices: tuple[str, Mapping[str, NamedModel], Callable[[str], Any]]) 
         # Names also arrive in uploaded files, and a visitor must not choose what the server loads.
         if name not in named:
             raise ModelError(f"The model {name!r} is not offered here. Choose one under Models.")
+    share_processor()
     with downloads():
         # Downloads come first, so that nobody else waits for them.
         wanted = [Wanted(n, load, registry.weight_files(named[n])) for n, named, load in choices]
