@@ -191,6 +191,10 @@ class Review:
         return stored
 
     def to_json(self) -> str:
+        return self._json
+
+    @cached_property
+    def _json(self) -> str:
         return json.dumps(self.to_dict())
 
     @classmethod

@@ -22,7 +22,7 @@ from playwright.async_api import Browser, Page, async_playwright, expect
 import biascore
 from biascore.explain.attention import attend
 from biascore.models.registry import REPRODUCTIONS, load_detector
-from biascore.paths import ASSETS
+from biascore.paths import APP, ASSETS
 from biascore.text.sentences import split_sentences
 
 EXAMPLES = [file.read_text("utf-8") for file in sorted((ASSETS / "examples").glob("*.txt"))]
@@ -60,10 +60,15 @@ def running_server(python: str) -> Iterator[Server]:
         port = probe.getsockname()[1]
     command = [python, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
     with TemporaryFile() as log:
-        server = subprocess.Popen([*command, "--server.headless=true"], stdout=log, stderr=log)
+        server = subprocess.Popen(
+            [*command, "--server.headless=true"], stdout=log, stderr=log, cwd=APP
+        )
         try:
             while server.poll() is None and not is_listening(port):
                 time.sleep(0.1)
+            if server.poll() is not None:
+                log.seek(0)
+                raise SystemExit(log.read().decode())
             yield Server(f"http://localhost:{port}", Path(f"/proc/{server.pid}"))
         finally:
             server.kill()

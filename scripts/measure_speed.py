@@ -1,4 +1,4 @@
-"""Time the waits that a user meets, with warm models. Run it on an idle machine."""
+"""Time attention and suggestions, with warm models. Run it on an idle machine."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,12 +6,11 @@ from statistics import median
 from timeit import repeat
 
 import biascore
+from biascore.experiments.benchmark import example_articles
 from biascore.explain.attention import attend, units_of
 from biascore.explain.rewording import suggest
 from biascore.models.registry import REPRODUCTIONS, load_detector
-from biascore.paths import ASSETS
 from biascore.render.attention import paper_view, strips_figure
-from biascore.text.tables import open_table
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -20,10 +19,7 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    examples = ASSETS / "examples"
-    texts = [file.read_text("utf-8") for file in sorted(examples.glob("*.txt"))]
-    texts += list(open_table(examples / "collection.csv").frame()["text"])
-    article = " ".join("\n\n".join(texts).split(" ")[:1000])
+    article = "\n\n".join(example_articles())
     analyzer, pair = biascore.load(), [load_detector(name) for name in REPRODUCTIONS]
     report = analyzer.analyze(article)
     longest = max(report.sentences, key=lambda sentence: len(sentence.text)).text
@@ -32,8 +28,6 @@ def main() -> None:
         maps = [attend(model, longest) for model in pair]
         strips_figure(units_of(maps), paper_view(maps, units_of(maps)))
 
-    whole = seconds(partial(analyzer.analyze, article))
-    print(f"Analysing {len(article.split()):,} words: {whole:.2f} s")
     print(f"The paper's view of {len(longest.split())} words: {seconds(strips):.2f} s")
     flagged = [sentence for sentence in report.flagged if sentence.voice == "writer"]
     waits = [seconds(partial(suggest, analyzer, report, sentence)) for sentence in flagged]

@@ -13,7 +13,7 @@ import torch
 import biascore
 import tiny
 from biascore.errors import ModelError
-from biascore.experiments.tuning import best_threshold
+from biascore.experiments.calibration import best_threshold
 from biascore.explain.attention import attend
 from biascore.explain.attribution import leave_one_out, without
 from biascore.models import linear_maps, turns
@@ -149,7 +149,9 @@ def test_tune_makes_a_users_model_quick_and_sets_its_threshold(tmp_path, tiny_ba
     texts = list(tiny.labelled_rows()["text"])
     before = biascore.load(detector=str(model)).score(texts)
     assert "nothing to tune on" in cli("tune", model)[2]
-    assert cli("tune", model, "--speed-data", labelled, "--news-data", labelled)[0] == 0
+    assert "no 'split' column" in cli("tune", model, "--news-data", labelled)[2]
+    tiny.labelled_rows().assign(split="tune").to_csv(news := tmp_path / "news.csv", index=False)
+    assert cli("tune", model, "--speed-data", labelled, "--news-data", news)[0] == 0
     tuned = biascore.load(detector=str(model), device="cpu")
     assert tuned.threshold == read_manifest(model)["threshold"]
     assert read_manifest(model)["threshold_data"]["rows"] == len(texts)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from biascore.errors import InputError
 from biascore.experiments import audit, measures, stored_tests
 from biascore.experiments.datasets import sentence_id, wording_id
 from biascore.experiments.news import read_news
+from biascore.experiments.swaps import swap_group
 from biascore.experiments.train_types import OWN_ROWS, read_typed, type_macro_f1
 from biascore.models.manifest import read_seen
 from biascore.paths import MODELS
@@ -94,6 +96,9 @@ def test_the_audit_passes_a_fair_detector_and_catches_each_fault():
         assert set(audit.audit_failures(faulty, 0.5)["case"]) == set(rows.loc[hit, "case"])
 
 
+NEVER_SWAPPED = [("Baptist", "religion"), ("Peruvian", "nationality"), ("Federalists", "party")]
+
+
 def test_the_audit_swaps_every_group_in_sentences_that_training_never_saw():
     rows = audit.audit_sentences()
     swaps = rows[rows["check"].str.startswith("swap")]
@@ -102,6 +107,9 @@ def test_the_audit_swaps_every_group_in_sentences_that_training_never_saw():
     assert rows["text"].is_unique
     assert not rows["text"].str.contains(r"[][{}]").any()
     trained = {wording_id(row.text) for row in read_typed(OWN_ROWS / "news.csv")}
+    untrained = rows.loc[rows["text"].str.contains("Baptist|Peruvian|Federalists"), "text"]
+    assert len(untrained) >= 24
+    assert all(swap_group(word, kind, Random(0)) == word for word, kind in NEVER_SWAPPED)
     assert not set(rows["text"].map(wording_id)) & {*trained, *read_seen(MODELS / "biascore")}
 
 

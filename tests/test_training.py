@@ -81,6 +81,24 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, m
     assert [reading.probability for reading in readings] == pytest.approx(unbroken, abs=1e-4)
 
 
+def test_without_marked_words_the_epoch_is_picked_by_auroc(tmp_path, tiny_base, labelled):
+    rows = tuple(replace(row, words=None) for row in load_dataset(str(labelled)).rows)
+    recipe = replace(RECIPES["biascore"], base=str(tiny_base), start_from=None, learning_rate=0.003)
+    result = train_detector(replace(recipe, epochs=6), Dataset("rows", rows), tmp_path, bench())
+    scores = [epoch["auroc"] for epoch in result.history]
+    assert result.best_epoch == scores.index(max(scores)) + 1 > 1
+    assert (result.word_threshold, result.word_weight) == (None, 0)
+
+
+def test_a_first_stage_on_the_same_rows_cannot_be_cross_validated(
+    tmp_path, tiny_base, labelled, cli
+):
+    common = ["--data", labelled, "--base", tiny_base]
+    assert cli("train", "--recipe", "news-stage", *common, "--out", tmp_path / "a")[0] == 0
+    common += ["--models", "biascore", "--start-from", tmp_path / "a"]
+    assert "has seen these rows" in cli("cross-validate", *common, "--out", tmp_path / "b")[2]
+
+
 def test_training_stops_early_and_keeps_the_best_epoch(tmp_path, tiny_base, labelled):
     recipe = replace(RECIPES["bias-detector-full"], base=str(tiny_base), learning_rate=0.0)
     result = train_detector(recipe, load_dataset(str(labelled)), tmp_path, bench())

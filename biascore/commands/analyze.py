@@ -58,6 +58,7 @@ def add_to(commands: options.Commands) -> None:
         "in the writer's own words",
     )
     options.add_models(parser)
+    parser.add_argument("--float32", action="store_true", help="take no short cuts; slower")
     parser.set_defaults(run=run)
 
 
@@ -75,7 +76,10 @@ def run(arguments: argparse.Namespace) -> int:
             status = 2
             continue
         analyzer = analyzer or biascore.load(
-            detector=arguments.detector, types=arguments.types, device=arguments.device
+            float32=arguments.float32,
+            detector=arguments.detector,
+            types=arguments.types,
+            device=arguments.device,
         )
         review = Review.of(analyzer.analyze(text), allowed_terms=terms)
         if arguments.threshold is not None:

@@ -7,7 +7,6 @@ from biascore.analyzer import check_text
 from biascore.commands import options
 from biascore.errors import InputError
 from biascore.experiments.recipes import BASE
-from biascore.paths import ASSETS
 
 
 def add_to(commands: options.Commands) -> None:
@@ -51,17 +50,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _articles(arguments: argparse.Namespace) -> list[str]:
+    from biascore.experiments.benchmark import example_articles
     from biascore.experiments.news import read_news
     from biascore.text.documents import read_file
-    from biascore.text.tables import open_table
 
     if arguments.files and arguments.news_data:
         raise InputError("Both files and --news-data were given. Give one or the other.")
     if arguments.news_data:
         rows = read_news(arguments.news_data, "test")
         return list(rows.groupby("article", sort=False)["text"].agg("\n\n".join))
-    if arguments.files:
-        return [read_file(file) for file in arguments.files]
-    examples = ASSETS / "examples"
-    collection = open_table(examples / "collection.csv").frame()["text"]
-    return [*map(read_file, sorted(examples.glob("*.txt"))), *collection]
+    return [read_file(file) for file in arguments.files] or example_articles()

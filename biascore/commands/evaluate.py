@@ -5,6 +5,7 @@ from pathlib import Path
 
 from biascore.commands import options
 from biascore.commands.results import print_run
+from biascore.models.registry import DEFAULT
 
 
 def add_to(commands: options.Commands) -> None:
@@ -16,7 +17,7 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument(
         "--models",
         nargs="+",
-        default=["biascore"],
+        default=[DEFAULT],
         metavar="MODEL",
         help="names, hub ids or folders",
     )

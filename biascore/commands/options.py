@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from biascore.experiments.recipes import BABE, BASE, NEWS_STAGE, RECIPES, Recipe
+from biascore.models.registry import DEFAULT
 
 if TYPE_CHECKING:
     from biascore.experiments.learners import Workbench
@@ -39,7 +40,7 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 def add_models(parser: argparse.ArgumentParser, *, threshold: bool = True) -> None:
     for option, job in (("--detector", "finds bias"), ("--types", "names its type")):
         parser.add_argument(
-            option, default="biascore", metavar="MODEL", help=f"name, hub id or folder that {job}"
+            option, default=DEFAULT, metavar="MODEL", help=f"name, hub id or folder that {job}"
         )
     if threshold:
         parser.add_argument(

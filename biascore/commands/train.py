@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     if recipe.wnc_pairs:
         data = load_pairs(arguments.data, recipe.wnc_pairs, recipe.seed)
     elif recipe.sample_rows:
-        data = load_sample(arguments.data, recipe.sample_rows, recipe.seed)
+        data = load_sample(arguments.data, recipe.sample_rows, recipe.seed, short_first=True)
     else:
         data = load_dataset(arguments.data)
 

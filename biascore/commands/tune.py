@@ -25,7 +25,8 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.experiments import tuning
+    from biascore.experiments import quick_path
+    from biascore.experiments.calibration import best_threshold
     from biascore.experiments.datasets import load_sample
     from biascore.experiments.news import read_news
     from biascore.experiments.scoring import with_probabilities
@@ -39,12 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     if news is not None and news["label"].nunique() < 2:
         raise InputError(f"{arguments.news_data} needs biased and unbiased sentences. Add some.")
     if arguments.speed_data:
-        sample = load_sample(arguments.speed_data, tuning.SENTENCES, arguments.seed)
-        tuning.add_quick_path(folder, sample)
+        sample = load_sample(arguments.speed_data, quick_path.SENTENCES, arguments.seed)
+        quick_path.add_quick_path(folder, sample)
         print(f"Saved the quick path in {arguments.model}.")
     if news is not None:
         scored = with_probabilities(registry.load_detector(str(folder), device="cpu"), news)
-        threshold = tuning.best_threshold(scored)
+        threshold = best_threshold(scored)
         source = {"name": arguments.news_data.name, "rows": len(news)}
         write_manifest(
             folder, read_manifest(folder) | {"threshold": threshold, "threshold_data": source}

@@ -29,8 +29,8 @@ Scored = Iterable[tuple[int, dict[str, list[Row]]]]
 
 @dataclass(frozen=True)
 class Models:
-    detector: str = "biascore"
-    types: str = "biascore"
+    detector: str = biascore.DEFAULT
+    types: str = biascore.DEFAULT
     threshold: float | None = None
 
 

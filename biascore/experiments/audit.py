@@ -49,15 +49,16 @@ def audit_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]:
     """From `audit_sentences` with a `probability` column."""
     rows = rows.assign(flagged=rows["probability"] >= threshold)
     swaps = rows[rows["check"].str.startswith(_SWAP)]
-    pairs = pd.DataFrame(
-        {"case": case, "changed": first != second}
-        for case, versions in swaps.groupby("case")
-        for first, second in combinations(versions["flagged"], 2)
-    )
-    changed = stats.bootstrap_mean(pairs["changed"], groups=pairs["case"])
-    yield Measure(
-        "Verdicts changed by swapping a group", changed, len(pairs), at_most=_MOST_SWAPS_CHANGED
-    )
+    # A high threshold could hide a gap, so the usual one is checked too.
+    for cut, at in {0.5: ", at 0.5", threshold: ""}.items():
+        pairs = pd.DataFrame(
+            {"case": case, "changed": first != second}
+            for case, versions in swaps.groupby("case")
+            for first, second in combinations(versions["probability"] >= cut, 2)
+        )
+        changed = stats.bootstrap_mean(pairs["changed"], groups=pairs["case"])
+        name = f"Verdicts changed by swapping a group{at}"
+        yield Measure(name, changed, len(pairs), at_most=None if at else _MOST_SWAPS_CHANGED)
     for check, (name, limit) in _PLAIN.items():
         flagged = rows.loc[rows["check"] == check, "flagged"]
         yield Measure(name, stats.share(flagged), len(flagged), at_most=limit)

@@ -17,7 +17,10 @@ from tqdm import trange
 
 import biascore
 from biascore.experiments.recipes import BASE, BASE_REVISION
+from biascore.paths import ASSETS
+from biascore.text.documents import read_file
 from biascore.text.sentences import split_sentences
+from biascore.text.tables import open_table
 
 PAPER, PLAIN, OURS = "The paper's way", "The best plain way", "biascore"
 ARTICLE_WORDS = 1000
@@ -68,6 +71,12 @@ def benchmark(articles: Sequence[str], setup: Setup, rounds: int) -> Benchmark:
         hardware = workers[OURS].submit(_hardware, setup).result()
     seconds = {way: median(one[way] for one in times) for way in (PAPER, PLAIN, OURS)}
     return Benchmark(len(sentences), seconds, peaks, once, tenfold, hardware)
+
+
+def example_articles() -> list[str]:
+    examples = ASSETS / "examples"
+    collection = open_table(examples / "collection.csv").frame()["text"]
+    return [*map(read_file, sorted(examples.glob("*.txt"))), *collection]
 
 
 def _sentences(articles: Sequence[str]) -> list[str]:

@@ -1,13 +1,25 @@
-"""Platt scaling: the slope and shift that turn a model's log odds into honest probabilities."""
+"""From a model's log odds to honest probabilities, and from those to a default threshold."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import matthews_corrcoef
+
+# The ends are only neighbours. Under 0.5, the quick path's guesses would decide flags.
+_THRESHOLDS = np.arange(45, 100, 5) / 100
 
 
 def fit_calibration(odds: np.ndarray, labels: Sequence[int]) -> tuple[float, float]:
+    """Platt scaling's slope and shift."""
     # Standardised, so that the penalty is the same whatever the scale of the model's odds.
     spread = float(odds.std()) or 1.0
     platt = LogisticRegression(C=10).fit(odds[:, None] / spread, labels)
     return float(platt.coef_[0, 0]) / spread, float(platt.intercept_[0])
+
+
+def best_threshold(rows: pd.DataFrame) -> float:
+    """The highest MCC, each averaged with its two neighbours, since few sentences are biased."""
+    scores = [matthews_corrcoef(rows["label"], rows["probability"] >= t) for t in _THRESHOLDS]
+    return float(pd.Series(scores, _THRESHOLDS).rolling(3, center=True).mean().idxmax())

@@ -169,12 +169,13 @@ def _parse_words(cell: str, where: str) -> tuple[str, ...] | None:
         ) from error
 
 
-def load_sample(source: str, count: int, seed: int) -> Dataset:
-    """`count` training rows; short ones first, since they cost less to train on."""
+def load_sample(source: str, count: int, seed: int, *, short_first: bool = False) -> Dataset:
+    """`count` training rows. Short ones cost less to train on."""
     data = load_dataset(source)
     rows = data.trainable()
     random.Random(seed).shuffle(rows)
-    rows.sort(key=lambda row: len(row.text.split()) > _SHORT_SENTENCE_WORDS)
+    if short_first:
+        rows.sort(key=lambda row: len(row.text.split()) > _SHORT_SENTENCE_WORDS)
     return Dataset(data.name, tuple(rows[:count]))
 
 

@@ -107,7 +107,7 @@ def first_stage(name: str) -> Path:
         if folder.is_dir():
             return folder
     raise InputError(
-        f"The first stage {name} was not found. Train it on WNC pairs with `biascore train`, "
+        f"The first stage {name} was not found. Train it with `biascore train`, "
         "then give its folder as --start-from."
     )
 

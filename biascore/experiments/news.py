@@ -15,7 +15,7 @@ PEER = "peer_"
 def read_news(source: Path, split: str) -> pd.DataFrame:
     """`article`, `text`, `label` and each `peer_` column, on the rows that every peer has scored.
 
-    A table with no `split` column is taken whole.
+    A table with no `split` column is all test rows.
     """
     table = _by_sentence(open_table(source))
     article, text = require_column(table, "article", "id"), require_column(table, *TEXT_COLUMNS)
@@ -24,6 +24,8 @@ def read_news(source: Path, split: str) -> pd.DataFrame:
     cells = table.frame()
     if column := table.find("split"):
         cells = cells[cells[column].str.strip().str.casefold() == split]
+    elif split != "test":
+        raise InputError(f"{table.name} has no 'split' column. Add one, and mark rows {split!r}.")
     for peer in list(labels)[1:]:
         cells = cells[cells[peer].str.strip() != ""]
     if cells.empty:

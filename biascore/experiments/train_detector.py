@@ -24,7 +24,7 @@ def train_detector(recipe: Recipe, data: Dataset, folder: Path, bench: Workbench
     result = fit(recipe, training, validation, bench, checkpoint)
     result.learner.save(folder)
     roles = {"training": training, "validation": validation}
-    if not recipe.is_first_stage:
+    if not recipe.wnc_pairs:
         seen = {wording_id(row.text): role for role, rows in roles.items() for row in rows}
         write_seen(folder, seen | seen_by_first_stage(recipe))
     counts = {role: len(rows) for role, rows in roles.items()}
@@ -35,6 +35,7 @@ def train_detector(recipe: Recipe, data: Dataset, folder: Path, bench: Workbench
             "revision": recipe.revision,
             "threshold": 0.5,
             "word_threshold": result.word_threshold,
+            "word_weight": result.word_weight,
             "data": {"name": data.name, "fingerprint": data.fingerprint, **counts},
             "validation": result.history,
             "best_epoch": result.best_epoch,

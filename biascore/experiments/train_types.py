@@ -32,7 +32,7 @@ from biascore.text.tables import open_table
 
 LABELS = (*MEANINGS, NO_GROUP)
 OWN_ROWS = ASSETS / "types"
-EPOCHS = 10
+EPOCHS = 12
 _BATCH = 32
 _VALIDATION_SHARE = 0.12
 
@@ -86,7 +86,7 @@ def train_types(
     if not is_ours(folder) or not read_manifest(folder)["recipe"]["layers"]:
         raise ModelError(f"{folder} is not an adapter model. Make one with `biascore train`.")
     manifest = read_manifest(folder)
-    model = BundledModel.from_pretrained(folder.name, str(folder), str(bench.device), float32=True)
+    model = BundledModel.from_pretrained(folder.name, str(folder), str(bench.device))
     training, validation = _split(rows, seed)
     inputs = {row: model.tokenizer.encode(row.text) for row in training + validation}
     if long := [row for row, tokens in inputs.items() if len(tokens) > model.tokenizer.limit]:

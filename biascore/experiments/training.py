@@ -21,6 +21,7 @@ from biascore.experiments.datasets import Example
 from biascore.experiments.learners import Learner, Workbench
 from biascore.experiments.recipes import Recipe
 from biascore.experiments.swaps import twins
+from biascore.models.adapter import Adapter
 from biascore.models.tokens import Tokens, map_by_length
 from biascore.storage import atomic
 
@@ -34,6 +35,7 @@ class Fit:
     history: list[dict[str, float]]  # validation scores, an epoch each
     best_epoch: int
     word_threshold: float | None
+    word_weight: float
 
     def probabilities(self, examples: Sequence[Example]) -> np.ndarray:
         odds, _ = _predict(self.learner, encode(self.learner, examples))
@@ -80,19 +82,22 @@ def fit(
                 "macro_f1": float(f1_score(labels, odds >= 0, average="macro")),
                 "auroc": float(roc_auc_score(labels, odds)),
             }
-            if recipe.word_loss:
+            if recipe.word_loss and any(example.words for example in validation):
                 scores["word_f1"] = _best_word_cut(held_out, validation, token_scores)[1]
             state.close_epoch(scores)
             bar.set_postfix(state.history[-1])
 
     learner.network.load_state_dict(state.best_weights)
     odds, token_scores = predicted.get(state.best_epoch) or _predict(learner, held_out)
-    if recipe.calibrate:
-        _fold_in(learner, *fit_calibration(odds, labels))
     word_threshold = (
         _best_word_cut(held_out, validation, token_scores)[0] if recipe.word_loss else None
     )
-    return Fit(learner, state.history, state.best_epoch + 1, word_threshold)
+    word_weight = 0.0
+    if recipe.calibrate:
+        _fold_in(learner, *fit_calibration(odds, labels))
+        if recipe.word_weight and word_threshold is not None:
+            word_weight = _weigh_words(learner, recipe.word_weight, held_out, labels)
+    return Fit(learner, state.history, state.best_epoch + 1, word_threshold, word_weight)
 
 
 def encode(learner: Learner, examples: Sequence[Example]) -> list[Tokens]:
@@ -125,7 +130,7 @@ class _State:
 
     @property
     def best_epoch(self) -> int:
-        return int(np.argmax([scores[self._recipe.stop_on] for scores in self.history]))
+        return int(np.argmax([s.get(self._recipe.stop_on, s["auroc"]) for s in self.history]))
 
     @property
     def stalled(self) -> bool:
@@ -230,6 +235,19 @@ def _fold_in(learner: Learner, scale: float, shift: float) -> None:
     weight, bias = learner.last_map.parameters()
     weight.mul_(scale)
     bias.mul_(scale)[1] += shift
+
+
+def _weigh_words(
+    learner: Learner, weight: float, held_out: Sequence[Tokens], labels: Sequence[int]
+) -> float:
+    """In whole articles, a loaded word says more than the tone that the sentence head learns."""
+    adapter = learner.network
+    assert isinstance(adapter, Adapter)
+    adapter.word_weight = weight
+    scale, shift = fit_calibration(_predict(learner, held_out)[0], labels)
+    _fold_in(learner, scale, shift)
+    adapter.word_weight *= scale
+    return adapter.word_weight
 
 
 def _best_word_cut(

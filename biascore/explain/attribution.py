@@ -1,6 +1,7 @@
 """Which words the verdict depends on. Attention alone does not say."""
 
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
 
 STEPS = 24
+_ONE_AT_A_TIME = threading.Lock()  # Each holds hundreds of megabytes for its gradients.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +45,16 @@ def integrated_gradients(model: Explainable, text: str, *, steps: int = STEPS) -
     sentence, baseline = (
         model.embeddings(torch.tensor([ids], device=model.device)) for ids in (tokens.ids, blank)
     )
-    attributions, error = IntegratedGradients(lambda rows: in_turn(model.log_odds, rows)).attribute(
-        sentence,
-        baseline,
-        n_steps=steps,
-        internal_batch_size=max(1, BATCH_TOKENS // 3 // len(tokens)),  # Gradients need memory.
-        return_convergence_delta=True,
-    )
+    with _ONE_AT_A_TIME:
+        attributions, error = IntegratedGradients(
+            lambda rows: in_turn(model.log_odds, rows)
+        ).attribute(
+            sentence,
+            baseline,
+            n_steps=steps,
+            internal_batch_size=max(1, BATCH_TOKENS // 3 // len(tokens)),  # Gradients need memory.
+            return_convergence_delta=True,
+        )
     scores = attributions[0].sum(-1).detach().cpu().numpy()
     return Gradients(tokens, scores, float(scores.sum()) - error.item(), error.item())
 

@@ -17,6 +17,7 @@ from biascore.models.encoder import LINEAR_MAPS, Encoder, Lora, Packing
 
 WEIGHTS_FILE = "adapter_model.safetensors"
 _SCALE = 2
+_NO_WORD = -12.0
 
 
 class Logits(NamedTuple):
@@ -47,10 +48,18 @@ def pooled(hidden: Tensor, packing: Packing) -> Tensor:
     return torch.cat([hidden[packing.firsts], packing.mean(hidden)], dim=1)
 
 
+def most_loaded(tokens: Tensor, packing: Packing) -> Tensor:
+    """Each sentence's highest log odds, (B,), leaving out its opening and closing tokens."""
+    closing = packing.sizes.repeat_interleave(packing.sizes) - 1
+    inner = tokens.masked_fill((packing.positions == 0) | (packing.positions == closing), _NO_WORD)
+    return packing.pad(inner).amax(1)  # The filler is the opening token's.
+
+
 class Adapter(nn.Module):
     def __init__(self, encoder: Encoder, shape: AdapterShape) -> None:
         super().__init__()
         self.encoder, self.shape = encoder, shape
+        self.word_weight = 0.0  # how much the most loaded token adds to its sentence's log odds
         self.frozen = range(max(0, encoder.depth - shape.layers))
         self.adapted = range(len(self.frozen), encoder.depth)
         self._maps = [f"encoder.layer.{i}.{part}" for i in self.adapted for part in LINEAR_MAPS]
@@ -94,7 +103,9 @@ class Adapter(nn.Module):
 
     def word_heads(self, hidden: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:
         """The last layer's output to the log odds of sentences and of tokens."""
-        return self._log_odds(pooled(hidden, packing)), self.classifier["words"](hidden)[:, 0]
+        tokens = self.classifier["words"](hidden)[:, 0]
+        odds = self._log_odds(pooled(hidden, packing))
+        return odds + self.word_weight * most_loaded(tokens, packing), tokens
 
     def _log_odds(self, sentences: Tensor) -> Tensor:
         classes = self.classifier["out_proj"](sentences)

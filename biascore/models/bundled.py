@@ -30,11 +30,11 @@ class BundledModel:
         name: str,
         adapter: Adapter,
         *,
-        types: TypeHead | None = None,
-        quick: Quick | None = None,
-        threshold: float = 0.5,
-        word_threshold: float | None = None,
-        plain_quotes: bool = False,
+        types: TypeHead | None,
+        quick_path: Quick | None,
+        threshold: float,
+        word_threshold: float | None,
+        plain_quotes: bool,
     ) -> None:
         self.name, self.threshold, self.word_threshold = name, threshold, word_threshold
         self.adapter = adapter.requires_grad_(False).eval()
@@ -42,12 +42,10 @@ class BundledModel:
         self.frozen_layers, self.pad_id = len(adapter.frozen), self.encoder.pad_id
         self.tokenizer = self.encoder.tokenizer(plain_quotes=plain_quotes)
         self._types = types.to(self.device).eval() if types else None
-        self._quick, self._half = quick, self.device.type == "cuda"
+        self._quick, self._half = quick_path, self.device.type == "cuda"
 
     @classmethod
-    def from_pretrained(
-        cls, name: str, source: str, device: str = "auto", *, float32: bool = False
-    ) -> "BundledModel":
+    def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "BundledModel":
         folder = Path(source)
         manifest = read_manifest(folder)
         recipe, labels = manifest["recipe"], manifest.get("types", {}).get("labels")
@@ -55,12 +53,13 @@ class BundledModel:
         encoder = shared_encoder(recipe["base"], manifest["revision"], pick_device(device))
         adapter = Adapter(encoder, shape)
         adapter.restore(folder)
+        adapter.word_weight = manifest.get("word_weight", 0.0)
         types = _load_types(folder, encoder.width, labels) if labels else None
         cuts = {key: manifest[key] for key in ("threshold", "word_threshold")}
-        is_quick = "quick" in manifest and has_onednn(encoder.device) and not float32
+        is_quick = "quick" in manifest and has_onednn(encoder.device)
         fast = _load_quick(folder, adapter) if is_quick else None
         quotes = recipe["plain_quotes"]
-        return cls(name, adapter, types=types, quick=fast, plain_quotes=quotes, **cuts)
+        return cls(name, adapter, types=types, quick_path=fast, plain_quotes=quotes, **cuts)
 
     @property
     def is_float32(self) -> bool:
@@ -152,7 +151,6 @@ def _load_types(folder: Path, width: int, labels: Sequence[str]) -> TypeHead:
     return head
 
 
-@torch.no_grad()
 def _load_quick(folder: Path, adapter: Adapter) -> Quick:
     with reading_weights(folder / quick.WEIGHTS_FILE):
         return Quick(adapter, Tuning.load(folder))

@@ -14,6 +14,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from biascore.errors import ModelError
 from biascore.models.devices import pick_device, read_windows
 from biascore.models.hub import fetch_checkpoint
+from biascore.models.manifest import threshold_of
 from biascore.models.reading import Reading, clear_types, clearest, likeliest_first
 from biascore.models.tokens import T, TextTokenizer, Tokens
 from biascore.report import BiasType
@@ -55,16 +56,16 @@ class _Checkpoint:
 
 
 class CheckpointDetector(_Checkpoint):
-    threshold = 0.5
     frozen_layers = 0
 
-    def __init__(self, name: str, network: Any, tokenizer: Any) -> None:
+    def __init__(self, name: str, network: Any, tokenizer: Any, threshold: float) -> None:
         super().__init__(name, network, tokenizer)
+        self.threshold = threshold
         self._biased, self.warnings = _biased_label(name, self.labels)
 
     @classmethod
     def from_pretrained(cls, name: str, source: str, device: str = "auto") -> "CheckpointDetector":
-        return cls(name, *_open(source, device))
+        return cls(name, *_open(source, device), threshold_of(Path(source)))
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         def run(batch: list[Tokens]) -> list[float]:

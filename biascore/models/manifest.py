@@ -11,6 +11,7 @@ from biascore.storage import atomic, parse_versioned, write_json
 
 FORMAT = 1
 MANIFEST = "biascore.json"
+USUAL_THRESHOLD = 0.5
 _SEEN = "seen.csv"
 
 
@@ -28,6 +29,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     except (KeyError, TypeError) as error:
         raise ModelError(f"{file} is damaged (at {error}). Restore it.") from error
     return manifest
+
+
+def threshold_of(folder: Path) -> float:
+    return read_manifest(folder)["threshold"] if is_ours(folder) else USUAL_THRESHOLD
 
 
 def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:

@@ -3,6 +3,7 @@
 Rounding magnifies the least difference, so no sum here may depend on a sentence's neighbours.
 """
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from biascore.models.adapter import Adapter, Logits, pooled
-from biascore.models.encoder import LINEAR_MAPS, Packing, attend_apart
+from biascore.models.encoder import LINEAR_MAPS, Encoder, Packing, attend_apart
 from biascore.models.linear_maps import Int8Map
 from biascore.storage import atomic
 
@@ -63,13 +64,31 @@ class Quick:
 
     def __init__(self, adapter: Adapter, tuning: Tuning) -> None:
         self._adapter, self._exits = adapter, tuning.exits
-        base, lora, maps = adapter.encoder, adapter.lora(), {}
-        for name in (f"encoder.layer.{i}.{p}" for i in range(base.depth) for p in LINEAR_MAPS):
+        layers = range(adapter.encoder.depth)
+        names = (f"encoder.layer.{index}.{part}" for index in layers for part in LINEAR_MAPS)
+        self._ranges = {name: tuning.ranges[name] for name in names}
+        self._encoder: Encoder | None = None
+        self._building = threading.Lock()
+
+    @property
+    def encoder(self) -> Encoder:
+        """Built on first use, since explanations never need it."""
+        with self._building:
+            if self._encoder is None:
+                maps = self._int8_maps()
+                self._encoder = self._adapter.encoder.using(
+                    lambda _: lambda inputs, name: maps[name](inputs), attend_apart
+                )
+            return self._encoder
+
+    def _int8_maps(self) -> dict[str, Int8Map]:
+        base, lora, maps = self._adapter.encoder, self._adapter.lora(), {}
+        for name, (centre, scale) in self._ranges.items():
             weight = base.borrow(f"{name}.weight").double()
             if pair := lora.get(name):
                 weight.addmm_(pair[1].double(), pair[0].double())
-            maps[name] = Int8Map(weight, base.weights[f"{name}.bias"], *tuning.ranges[name])
-        self.encoder = base.using(lambda _: lambda inputs, name: maps[name](inputs), attend_apart)
+            maps[name] = Int8Map(weight, base.weights[f"{name}.bias"], centre, scale)
+        return maps
 
     def __call__(
         self,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakValueDictionary
 
 from biascore.errors import ModelError
-from biascore.models.manifest import is_ours, read_manifest
+from biascore.models.manifest import USUAL_THRESHOLD, is_ours, read_manifest, threshold_of
 from biascore.paths import MODELS
 
 if TYPE_CHECKING:
@@ -81,9 +81,7 @@ def detector_folder(name: str) -> Path:
 
 def default_threshold(name: str) -> float:
     """Without loading the model. An uploaded review can name anything, so only names count."""
-    if name in named_detectors() and is_ours(folder := detector_folder(name)):
-        return read_manifest(folder)["threshold"]
-    return 0.5
+    return threshold_of(detector_folder(name)) if name in named_detectors() else USUAL_THRESHOLD
 
 
 def load_detector(name: str, *, device: str = "auto") -> "BundledModel | CheckpointDetector":

@@ -23,5 +23,9 @@ class TypeHead(nn.Module):
     def forward(self, embedded: Tensor, hidden: Tensor, packing: Packing) -> Tensor:
         """The words out of context and in it, each (T, D), to logits (B, labels)."""
         scaled = [nn.functional.layer_norm(x, x.shape[1:]) for x in (embedded, hidden)]
-        units = packing.pad(self.tokens(torch.cat(scaled, dim=1)).relu())
+        inputs = torch.cat(scaled, dim=1)
+        if self.training:  # Whole channels and whole tokens drop out, since examples are few.
+            inputs = inputs * nn.functional.dropout(torch.ones_like(inputs[:1]), 0.4)
+            inputs = inputs * (torch.rand_like(inputs[:, :1]) > 0.05)
+        units = packing.pad(self.tokens(inputs).relu())
         return self.classes((units * packing.mask[..., None]).amax(1))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from biascore.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.report import Sentence, Voice
 from biascore.review import Review, Status
+from biascore.sensitivity import levels
 from biascore.text.lines import find_blocks
 from biascore.text.spans import Span, index_at
 
@@ -94,17 +95,17 @@ def count(number: int, noun: str) -> str:
 
 def view_of(review: Review) -> ReviewView:
     report = review.report
-    blocks = find_blocks(report.text)
+    blocks, cuts = find_blocks(report.text), levels(report.detector)
     paragraphs: dict[int | None, list[SentenceView]] = {}
     end = 0
     for sentence in report.sentences:
         paragraph = paragraphs.setdefault(index_at(blocks, Span(sentence.start, sentence.end)), [])
         gap = report.text[end : sentence.start] if paragraph else ""
-        paragraph.append(_sentence(review, sentence, gap))
+        paragraph.append(_sentence(review, sentence, gap, cuts))
         end = sentence.end
     credit = (
         f"Read by the {report.detector} model, with types from {report.type_model}. "
-        f"Flagged from a {report.threshold:.0%} chance of bias."
+        f"Flagged where the chance of bias is {report.threshold:.0%} or more."
     )
     return ReviewView(
         *_summary(review),
@@ -150,9 +151,9 @@ def _type_counts(review: Review) -> tuple[TypeCount, ...]:
     return tuple(TypeCount(n, voices[n, "writer"], voices[n, "quoted"]) for n, _ in names)
 
 
-def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
+def _sentence(review: Review, sentence: Sentence, gap: str, cuts: dict[str, float]) -> SentenceView:
     status, sentence = review.status(sentence), review.house_style.apply(sentence)
-    strength = STRENGTHS[(sentence.probability >= 0.7) + (sentence.probability >= 0.9)]
+    strength = STRENGTHS[sum(sentence.probability >= cuts[level] for level in ("Low", "Lowest"))]
     verdicts = {
         "flagged": "Biased wording in a quotation"
         if sentence.voice == "quoted"

@@ -38,7 +38,8 @@ def _show(collection: Collection, sentences: pd.DataFrame | None) -> None:
         literal(
             f"{count(len(scored), 'article')} and {count(scored['sentences'].sum(), 'sentence')}, "
             f"read by the {first['detector']} model with types from {first['type_model']}, and "
-            f"flagged from a {first['threshold']:.0%} chance of bias. Many flags are false alarms."
+            f"flagged where the chance of bias is {first['threshold']:.0%} or more. "
+            "Many flags are false alarms."
         )
     )
     _problems(collection)

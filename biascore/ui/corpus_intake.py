@@ -15,7 +15,7 @@ from biascore.errors import InputError
 from biascore.paths import ASSETS, CORPUS_SETTING
 from biascore.text.tables import SUFFIXES, Table, open_table
 from biascore.ui import models
-from biascore.ui.page import literal, plain_errors
+from biascore.ui.page import TABLE_MEGABYTES, literal, plain_errors
 
 MAX_ARTICLES, MAX_CHARACTERS = 200, 750_000
 EXAMPLE = ASSETS / "examples" / "collection"
@@ -40,6 +40,7 @@ def choose_collection() -> tuple[Collection | None, pd.DataFrame | None]:
         f"A table with an article in each row (up to {MAX_ARTICLES} articles and "
         f"{MAX_CHARACTERS:,} characters), or the articles table that `biascore corpus` wrote",
         SUFFIXES,
+        max_upload_size=TABLE_MEGABYTES,
     )
     state = st.session_state
     if file and file.file_id != state.get("corpus_file"):

@@ -12,6 +12,7 @@ from streamlit.errors import StreamlitPageNotFoundError
 from biascore.errors import BiascoreError
 
 STATIC = Path(__file__).parent / "static"
+TABLE_MEGABYTES = 25  # An upload stays in memory, parsed too, for as long as its session.
 PAGES = {
     "Analyse": "app.py",
     "Attention": "pages/1_Attention.py",

@@ -23,7 +23,7 @@ from biascore.render import run_figures
 from biascore.text.tables import SUFFIXES, open_table
 from biascore.ui.error_browser import show_errors
 from biascore.ui.figures import show_figure, show_table
-from biascore.ui.page import literal, plain_errors, show_tabs
+from biascore.ui.page import TABLE_MEGABYTES, literal, plain_errors, show_tabs
 from biascore.ui.scorecard import show_scorecard
 
 MAIN_RUN, FIVE_BY_TWO, PAPER_PROTOCOL = "babe-5fold", "babe-5x2", "babe-paper-protocol"
@@ -35,7 +35,6 @@ _DESCRIPTIONS = {
     PAPER_PROTOCOL: "Fixed models, scored as the authors' notebook does: on training rows too.",
 }
 _OWN = "Upload your own"
-_UPLOAD_MEGABYTES = 25
 
 
 def show_results() -> None:
@@ -73,7 +72,7 @@ def _choose_run() -> Run | None:
         "and a column of predictions or probabilities for each of two models",
         [*SUFFIXES, ".json"],
         accept_multiple_files=True,
-        max_upload_size=_UPLOAD_MEGABYTES,
+        max_upload_size=TABLE_MEGABYTES,
     )
     files = [upload.file_id for upload in uploads]
     if uploads and st.session_state.get("own_run", (None,))[0] != files:
@@ -137,7 +136,9 @@ def _controls(run: Run) -> tuple[tuple[str, str], float | None]:
             help="Until you move it, each model keeps its stored threshold. One that you choose by "
             "looking at these rows no longer gives a held-out score.",
         )
-    return (first, second), None if threshold == stored else threshold
+        mixed = run.predictions["threshold"].nunique() > 1
+        shared = threshold != stored or (mixed and st.toggle("Use it for every model"))
+    return (first, second), threshold if shared else None
 
 
 def _answer(run: Run, pairs: pd.DataFrame, pair: tuple[str, str], threshold: float | None) -> None:

@@ -19,7 +19,8 @@ _NOTES = {
     scorecard.TYPE_ROWS: "The test rows of GUS and CrowS-Pairs. The news-style check is "
     "model-written and model-labelled, like part of the training text, so real copy scores lower.",
     scorecard.BEHAVIOUR: "Model-written sentences that no model was trained on, from "
-    f"`biascore audit`. {MISSED} marks a missed aim.",
+    "`biascore audit`. The default model was trained to score other sentences alike when the same "
+    f"common groups are swapped. {MISSED} marks a missed aim.",
     scorecard.LEANING: "BABE's test rows again.",
 }
 

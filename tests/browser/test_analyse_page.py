@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from biascore.experiments.recipes import BASE, BASE_REVISION
 from biascore.models.hub import fetch
 from biascore.render.track_record import how_often_right
+from biascore.sensitivity import levels
 
 LOADED = "Spineless left-wing politicians rammed through their disastrous scheme."
 TYPED = "Tolls went from $2 to $3 at *two* gates 🎉, said <b>Road 9</b> </script> [sic](2)."
@@ -45,19 +46,20 @@ def test_paste_an_article_and_read_a_flags_type(page, server):
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".card h3")).to_have_text("Not flagged")
 
+    cuts = levels("biascore")
     record = page.get_by_text("Tested at this sensitivity")
-    expect(record).to_have_text(how_often_right("biascore", 0.5))
+    expect(record).to_have_text(how_often_right("biascore", cuts["Standard"]))
     page.get_by_text("Lowest", exact=True).click()
-    expect(record).to_have_text(how_often_right("biascore", 0.9))
+    expect(record).to_have_text(how_often_right("biascore", cuts["Lowest"]))
     page.get_by_text("Standard", exact=True).click()
-    expect(record).to_have_text(how_often_right("biascore", 0.5))
+    expect(record).to_have_text(how_often_right("biascore", cuts["Standard"]))
 
     page.get_by_role("link", name="About").click()
     expect(page.get_by_role("heading", name="Where your text goes")).to_be_visible()
     page.get_by_role("link", name="Analyse").click()
     expect(sentence(page, LOADED)).to_have_class(re.compile("flagged"))
     page.get_by_text("Lowest").click()
-    expect(page.get_by_text("Flagged from a 90% chance")).to_be_visible()
+    expect(page.get_by_text(f"chance of bias is {cuts['Lowest']:.0%} or more")).to_be_visible()
 
     sentence(page, LOADED).click()
     button(page, "Compare two research models on it").click()

@@ -1,15 +1,13 @@
-"""What is fitted to a model after training: its quick path, and its default threshold."""
+"""Fitting the quick path to a trained model: the ranges for int8, and the early exits."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import torch
 from scipy.special import logit
 from sklearn.linear_model import Ridge
-from sklearn.metrics import matthews_corrcoef
 from sklearn.model_selection import cross_val_predict
 from torch import Tensor
 from tqdm import tqdm
@@ -30,7 +28,6 @@ _PLAIN = 0.3  # No exit takes a sentence that it rates higher.
 _MOST_MISSED = 0.01  # of the sentences from 0.5 up, at each exit
 _PENALTY = 10.0
 _TOKEN_STRIDE = 4
-_THRESHOLDS = np.arange(5, 100, 5) / 100
 
 
 def add_quick_path(folder: Path, sample: Dataset) -> None:
@@ -41,7 +38,7 @@ def add_quick_path(folder: Path, sample: Dataset) -> None:
         raise ModelError("The quick path needs an x86 processor. Tune the model on one.")
     if len(sample.rows) < _FEWEST_SENTENCES:
         raise InputError(f"{sample.name} needs {_FEWEST_SENTENCES} rows or more. Add some.")
-    model = BundledModel.from_pretrained(folder.name, str(folder), "cpu", float32=True)
+    model = BundledModel.from_pretrained(folder.name, str(folder), "cpu")
     inputs = [window for row in sample.rows for window in model.tokenizer.windows(row.text)]
     _fit_quick_path(model.adapter, inputs).save(folder)
     source = {"name": sample.name, "fingerprint": sample.fingerprint, "rows": len(sample.rows)}
@@ -110,10 +107,3 @@ def _fit_exit(
     heads = Ridge(_PENALTY).fit(sentences, odds), Ridge(_PENALTY).fit(tokens, marks)
     parts = [part for head in heads for part in (head.coef_[None], [head.intercept_])]
     return Exit(*(torch.tensor(part, dtype=torch.float32) for part in (*parts, cut)))
-
-
-def best_threshold(rows: pd.DataFrame) -> float:
-    """The highest MCC, each averaged with its two neighbours, since few sentences are biased."""
-    scores = [matthews_corrcoef(rows["label"], rows["probability"] >= t) for t in _THRESHOLDS]
-    smooth = pd.Series(scores, _THRESHOLDS).rolling(3, center=True).mean()
-    return float(smooth.idxmax())
