@@ -144,7 +144,7 @@ def test_the_answer_says_so_when_mcnemar_favours_the_other_model():
 @pytest.mark.parametrize(
     ("name", "models", "fits_each", "rows"),
     [
-        ("babe-5fold", {*REPRODUCTIONS, "tfidf"}, 5, 4121),
+        ("babe-5fold", {*REPRODUCTIONS, "biascore", "tfidf"}, 5, 4121),
         ("babe-5fold-by-article", {"bias-detector-repro", "tfidf"}, 5, 4121),
         ("babe-5x2", set(REPRODUCTIONS), 10, 4121),
         ("babe-test", {*REPRODUCTIONS, "biascore"}, 1, 1000),

@@ -75,8 +75,8 @@ def benchmark(articles: Sequence[str], setup: Setup, rounds: int) -> Benchmark:
 
 def example_articles() -> list[str]:
     examples = ASSETS / "examples"
-    collection = open_table(examples / "collection.csv").frame()["text"]
-    return [*map(read_file, sorted(examples.glob("*.txt"))), *collection]
+    briefs = open_table(examples / "collection.csv").frame()["text"]  # of four sentences each
+    return [*map(read_file, sorted(examples.glob("*.txt"))), "\n\n".join(briefs)]
 
 
 def _sentences(articles: Sequence[str]) -> list[str]:

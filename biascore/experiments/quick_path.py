@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from scipy.special import logit
 from sklearn.linear_model import Ridge
+from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import cross_val_predict
 from torch import Tensor
 from tqdm import tqdm
@@ -25,7 +26,7 @@ SENTENCES = 3000
 _FEWEST_SENTENCES = 50
 _RANGE_SENTENCES = 128
 _PLAIN = 0.3  # No exit takes a sentence that it rates higher.
-_MOST_MISSED = 0.01  # of the sentences from 0.5 up, at each exit
+_MARGIN = 1.8  # nor one within so many of its typical errors of even odds
 _PENALTY = 10.0
 _TOKEN_STRIDE = 4
 
@@ -102,8 +103,7 @@ def _fit_exit(
     sentences: np.ndarray, odds: np.ndarray, tokens: np.ndarray, marks: np.ndarray
 ) -> Exit:
     unseen = cross_val_predict(Ridge(_PENALTY), sentences, odds, cv=5)
-    guesses = unseen[odds >= 0]
-    cut = min(logit(_PLAIN), np.quantile(guesses, _MOST_MISSED)) if len(guesses) else -np.inf
+    cut = min(logit(_PLAIN), -_MARGIN * root_mean_squared_error(odds, unseen))
     heads = Ridge(_PENALTY).fit(sentences, odds), Ridge(_PENALTY).fit(tokens, marks)
     parts = [part for head in heads for part in (head.coef_[None], [head.intercept_])]
     return Exit(*(torch.tensor(part, dtype=torch.float32) for part in (*parts, cut)))

@@ -1,6 +1,5 @@
 """What a bundled detector adds to the frozen base: LoRA on the top layers, and its heads."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from torch import Tensor, nn
 
 from biascore.errors import ModelError
 from biascore.models.encoder import LINEAR_MAPS, Encoder, Lora, Packing
+from biascore.storage import atomic, write_json
 
 WEIGHTS_FILE = "adapter_model.safetensors"
 _SCALE = 2
@@ -113,7 +113,8 @@ class Adapter(nn.Module):
 
     def save(self, folder: Path, *, base: str, revision: str | None) -> None:
         """In PEFT's format, so that other tools can open the adapter too."""
-        save_file({n: p.detach().cpu() for n, p in self._by_peft_name()}, folder / WEIGHTS_FILE)
+        with atomic(folder / WEIGHTS_FILE) as scratch:
+            save_file({name: part.detach().cpu() for name, part in self._by_peft_name()}, scratch)
         config = {
             "peft_type": "LORA",
             "task_type": None if self.shape.marks_words else "SEQ_CLS",
@@ -124,7 +125,7 @@ class Adapter(nn.Module):
             "target_modules": LINEAR_MAPS,
             "layers_to_transform": list(self.adapted),
         }
-        (folder / "adapter_config.json").write_text(json.dumps(config, indent=2) + "\n")
+        write_json(folder / "adapter_config.json", config)
 
     @torch.no_grad()
     def restore(self, folder: Path) -> None:

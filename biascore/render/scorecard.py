@@ -19,7 +19,8 @@ def section_table(section: Section) -> pd.DataFrame:
             if aim := _aim(measure):
                 facts["Aim"] = aim
             rows.setdefault(measure.name, facts)[model] = _score(measure)
-    return pd.DataFrame(list(rows.values())).fillna("–")
+    table = pd.DataFrame(list(rows.values()))
+    return table.filter(["Measure", "Cases", "Aim", *section.models]).fillna("–")
 
 
 def section_numbers(section: Section) -> pd.DataFrame:

@@ -207,7 +207,7 @@ def _house_style(work: Workspace) -> None:
     def from_file() -> tuple[str, ...]:
         upload = st.session_state.terms_file
         added = house_style.read_terms(upload.getvalue(), upload.name) if upload else ()
-        return tuple(dict.fromkeys(work.allowed_terms + added))
+        return house_style.parse_terms("\n".join(work.allowed_terms + added))
 
     if problem := st.session_state.pop("terms_problem", None):
         st.error(literal(problem))
