@@ -46,12 +46,7 @@ def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, la
     recipe = replace(
         RECIPES["biascore"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=0.01
     )
-    train_detector(
-        replace(recipe, patience=12, stop_on="word_f1"),
-        load_dataset(str(labelled)),
-        tmp_path / "model",
-        bench(),
-    )
+    train_detector(recipe, load_dataset(str(labelled)), tmp_path / "model", bench())
     typed = tiny.labelled_rows().assign(types=lambda rows: rows["label"].map({0: "none", 1: "age"}))
     typed.to_csv(tmp_path / "types.csv", index=False)
     assert cli("train-types", tmp_path / "model", "--data", tmp_path / "types.csv")[0] == 0
@@ -81,13 +76,13 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, m
     assert [reading.probability for reading in readings] == pytest.approx(unbroken, abs=1e-4)
 
 
-def test_without_marked_words_the_epoch_is_picked_by_auroc(tmp_path, tiny_base, labelled):
+def test_the_default_recipe_keeps_its_last_epoch_and_needs_no_marked_words(
+    tmp_path, tiny_base, labelled
+):
     rows = tuple(replace(row, words=None) for row in load_dataset(str(labelled)).rows)
-    recipe = replace(RECIPES["biascore"], base=str(tiny_base), start_from=None, learning_rate=0.003)
-    result = train_detector(replace(recipe, epochs=6), Dataset("rows", rows), tmp_path, bench())
-    scores = [epoch["auroc"] for epoch in result.history]
-    assert result.best_epoch == scores.index(max(scores)) + 1 > 1
-    assert (result.word_threshold, result.word_weight) == (None, 0)
+    recipe = replace(RECIPES["biascore"], base=str(tiny_base), start_from=None, learning_rate=0.0)
+    result = train_detector(replace(recipe, epochs=4), Dataset("rows", rows), tmp_path, bench())
+    assert (result.best_epoch, result.word_threshold, result.word_weight) == (4, None, 0)
 
 
 def test_a_first_stage_on_the_same_rows_cannot_be_cross_validated(

@@ -19,7 +19,7 @@ class Recipe:
     rank: int = 8
     warm_up: float = 0.08
     patience: int = 2  # epochs without a better validation score before stopping
-    stop_on: str = "macro_f1"  # or "auroc", or "word_f1", which is AUROC if no word is marked
+    stop_on: str = "macro_f1"  # the validation score that picks the epoch, or "last"
     word_loss: float = 0.0  # weight of the per-token loss; 0 means no word head
     word_weight: float = 0.0  # after training, what the most loaded token adds to the log odds
     plain_quotes: bool = False  # read curly quotation marks as straight ones
@@ -49,7 +49,7 @@ _DEFAULT = Recipe(
     word_loss=3.0,
     word_weight=0.5,
     plain_quotes=True,
-    stop_on="word_f1",
+    stop_on="last",  # A few hundred validation rows cannot tell two epochs apart.
     twin_share=0.15,
     start_from=NEWS_STAGE,
 )

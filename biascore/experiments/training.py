@@ -130,7 +130,9 @@ class _State:
 
     @property
     def best_epoch(self) -> int:
-        return int(np.argmax([s.get(self._recipe.stop_on, s["auroc"]) for s in self.history]))
+        if self._recipe.stop_on == "last":
+            return len(self.history) - 1
+        return int(np.argmax([scores[self._recipe.stop_on] for scores in self.history]))
 
     @property
     def stalled(self) -> bool:

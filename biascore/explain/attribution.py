@@ -9,13 +9,14 @@ import numpy as np
 import torch
 
 from biascore.explain.attention import Explainable, Units, encode
-from biascore.models.tokens import BATCH_TOKENS, Tokens
+from biascore.models.tokens import Tokens
 from biascore.models.turns import in_turn
 from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
 
 STEPS = 24
-_ONE_AT_A_TIME = threading.Lock()  # Each holds hundreds of megabytes for its gradients.
+_GRADIENT_TOKENS = 128  # in a batch; each holds over half a megabyte until the backward pass
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ def integrated_gradients(model: Explainable, text: str, *, steps: int = STEPS) -
             sentence,
             baseline,
             n_steps=steps,
-            internal_batch_size=max(1, BATCH_TOKENS // 3 // len(tokens)),  # Gradients need memory.
+            internal_batch_size=max(1, _GRADIENT_TOKENS // len(tokens)),
             return_convergence_delta=True,
         )
     scores = attributions[0].sum(-1).detach().cpu().numpy()

@@ -65,7 +65,7 @@ class Adapter(nn.Module):
         self._maps = [f"encoder.layer.{i}.{part}" for i in self.adapted for part in LINEAR_MAPS]
         self.down, self.up = nn.ParameterList(), nn.ParameterList()
         for name in self._maps:
-            outputs, inputs = encoder.weights[f"{name}.weight"].shape
+            outputs, inputs = encoder.weights.borrow(f"{name}.weight").shape
             self.down.append(nn.Linear(inputs, shape.rank).weight)
             self.up.append(torch.zeros(outputs, shape.rank))
         width = encoder.width

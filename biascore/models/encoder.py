@@ -14,8 +14,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional as F
@@ -24,6 +23,7 @@ from biascore.errors import ModelError
 from biascore.models import linear_maps
 from biascore.models.hub import fetch
 from biascore.models.tokens import TextTokenizer, Tokens
+from biascore.models.weights import BaseWeights
 
 Lora = Mapping[str, tuple[Tensor, Tensor]]  # a linear map's name to its A and scaled B
 
@@ -89,9 +89,7 @@ class Encoder:
         device: torch.device,
     ) -> None:
         self.source = source  # the base's name and revision
-        weights = load_file(weights_file, device=str(device))
-        self._file, self._stored_as = weights_file, {n.removeprefix("roberta."): n for n in weights}
-        self.weights = {name.removeprefix("roberta."): value for name, value in weights.items()}
+        self.weights = BaseWeights(weights_file, device)
         self.depth: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
         self.device = self.weights["embeddings.word_embeddings.weight"].device
@@ -109,7 +107,7 @@ class Encoder:
 
     def using(
         self,
-        linear: Callable[[linear_maps.Weights], linear_maps.Linear],
+        linear: Callable[[BaseWeights], linear_maps.Linear],
         attend: Attend = attend_together,
     ) -> "Encoder":
         """The same weights, with another way to apply the linear maps."""
@@ -117,11 +115,6 @@ class Encoder:
         view.linear, view._origin = linear(self.weights), self  # Keeps the shared copy alive.
         view._attend = attend
         return view
-
-    def borrow(self, name: str) -> Tensor:
-        """A weight that leaves memory after use. Those in `weights` stay, once they are read."""
-        with safe_open(self._file, "pt") as file:
-            return file.get_tensor(self._stored_as[name])
 
     def tokenizer(self, *, plain_quotes: bool = False) -> TextTokenizer:
         return self._tokenizers[plain_quotes]

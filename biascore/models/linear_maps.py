@@ -1,7 +1,7 @@
 """Ways to apply the base's frozen linear maps. They are nearly all of the encoder's work."""
 
 import platform
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,15 +9,23 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-Weights = Mapping[str, Tensor]
+from biascore.models.weights import BaseWeights
+
 Linear = Callable[[Tensor, str], Tensor]  # inputs (T, in) and a map's name, to (T, out)
 
 _TYPICAL_TOKENS = 640
 _TINY = 1e-12
 
 
-def plain(weights: Weights) -> Linear:
+def plain(weights: BaseWeights) -> Linear:
     return lambda inputs, name: F.linear(inputs, weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+
+def borrowed(weights: BaseWeights) -> Linear:
+    """For an occasional pass on the CPU: a little slower, and it leaves no matrix in memory."""
+    return lambda inputs, name: F.linear(
+        inputs, weights.borrow(f"{name}.weight"), weights[f"{name}.bias"]
+    )
 
 
 def has_onednn(device: torch.device) -> bool:
@@ -34,7 +42,7 @@ class Int8Map:
         self._bias = (bias + weight @ centre.double()).float()
         weight.mul_(scale)
         # Seven bits: without VNNI, pairs of products are added in 16 bits, and more would overflow.
-        steps = weight.abs().amax(1).clamp_(min=_TINY) / 63
+        steps = weight.amax(1).maximum(-weight.amin(1)).clamp_(min=_TINY) / 63
         whole = weight.div_(steps[:, None]).round_()
         self._weight = torch.ops.onednn.qlinear_prepack(whole.char(), None)
         self._steps, self._zeros = steps.float(), torch.zeros(len(steps), dtype=torch.long)
@@ -52,7 +60,7 @@ class Int8Map:
         return outputs.mul_(steps).add_(low * self._sums).add_(self._bias)
 
 
-def prepacked(weights: Weights) -> Linear:
+def prepacked(weights: BaseWeights) -> Linear:
     """Still float32, but each weight is copied once into oneDNN's layout, not at every call."""
 
     @cache

@@ -83,8 +83,11 @@ class Quick:
 
     def _int8_maps(self) -> dict[str, Int8Map]:
         base, lora, maps = self._adapter.encoder, self._adapter.lora(), {}
+        # One buffer for all, since freed ones would leave holes that the process keeps.
+        weight = torch.empty(0, dtype=torch.float64)
         for name, (centre, scale) in self._ranges.items():
-            weight = base.borrow(f"{name}.weight").double()
+            stored = base.weights.borrow(f"{name}.weight")
+            weight.resize_(stored.shape).copy_(stored)
             if pair := lora.get(name):
                 weight.addmm_(pair[1].double(), pair[0].double())
             maps[name] = Int8Map(weight, base.weights[f"{name}.bias"], centre, scale)

@@ -51,8 +51,9 @@ class MaskedWords:
         self.index = {word: index for index, word in enumerate(self.words)}
         # All embeddings share one large direction, which would swamp their cosines.
         self._centre = self._table.mean(0)
-        lengths = [(rows - self._centre).norm(dim=1) for rows in self._table.split(2048)]
-        self._lengths = torch.cat(lengths)[self._ids]
+        self._lengths = torch.cdist(
+            self._table, self._centre[None], compute_mode="donot_use_mm_for_euclid_dist"
+        )[self._ids, 0]
 
     def guess(self, gaps: Sequence[Gap], states: Tensor | None = None) -> list[Guess]:
         """`states`, kept from an earlier call of `states()`, saves running the encoder."""

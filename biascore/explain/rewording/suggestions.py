@@ -130,10 +130,12 @@ def _proposer(detector: Detector) -> "Proposer":
     from biascore.explain.rewording.proposals import Proposer
     from biascore.models.devices import pick_device
     from biascore.models.encoder import shared_encoder
+    from biascore.models.linear_maps import borrowed
 
     with _loading:
         if detector not in _proposers:
             model, device = _model(), getattr(detector, "device", None) or pick_device("auto")
-            masked = MaskedWords(shared_encoder(model.base, model.revision, device))
+            base = shared_encoder(model.base, model.revision, device)
+            masked = MaskedWords(base.using(borrowed) if device.type == "cpu" else base)
             _proposers[detector] = Proposer(model, masked)
         return _proposers[detector]
