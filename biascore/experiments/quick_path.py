@@ -26,7 +26,7 @@ SENTENCES = 3000
 _FEWEST_SENTENCES = 50
 _RANGE_SENTENCES = 128
 _PLAIN = 0.3  # No exit takes a sentence that it rates higher.
-_MARGIN = 1.8  # nor one within so many of its typical errors of even odds
+_MARGIN = 2.1  # nor one within so many of its typical errors of even odds
 _PENALTY = 10.0
 _TOKEN_STRIDE = 4
 
