@@ -142,6 +142,12 @@ def test_the_threshold_is_a_broad_peak_not_a_lucky_one():
     assert best_threshold(rows) == 0.7
 
 
+def test_of_thresholds_that_nearly_tie_the_strictest_wins():
+    probabilities = [0.1] * 300 + [0.62] + [0.87] * 99
+    rows = pd.DataFrame({"probability": probabilities, "label": [0] * 300 + [1] * 100})
+    assert best_threshold(rows) == 0.8
+
+
 @on_x86
 def test_tune_makes_a_users_model_quick_and_sets_its_threshold(tmp_path, tiny_base, labelled, cli):
     model = tmp_path / "model"

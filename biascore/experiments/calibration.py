@@ -9,6 +9,7 @@ from sklearn.metrics import matthews_corrcoef
 
 # The ends are only neighbours. Under 0.5, the quick path's guesses would decide flags.
 _THRESHOLDS = np.arange(45, 100, 5) / 100
+_TIE = 0.01  # in MCC, which can be level over a wide range of thresholds
 
 
 def fit_calibration(odds: np.ndarray, labels: Sequence[int]) -> tuple[float, float]:
@@ -20,6 +21,8 @@ def fit_calibration(odds: np.ndarray, labels: Sequence[int]) -> tuple[float, flo
 
 
 def best_threshold(rows: pd.DataFrame) -> float:
-    """The highest MCC, each averaged with its two neighbours, since few sentences are biased."""
+    """Of those that tie for the best MCC, the strictest, which gives the fewest false alarms."""
     scores = [matthews_corrcoef(rows["label"], rows["probability"] >= t) for t in _THRESHOLDS]
-    return float(pd.Series(scores, _THRESHOLDS).rolling(3, center=True).mean().idxmax())
+    # Few sentences are biased, so one threshold's score is noisy.
+    smooth = pd.Series(scores, _THRESHOLDS).rolling(3, center=True).mean()
+    return float(smooth[smooth >= smooth.max() - _TIE].index.max())
