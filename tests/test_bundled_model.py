@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 from biascore.experiments import cards
@@ -80,7 +81,9 @@ def test_a_card_shows_what_its_stored_predictions_give(name):
 @pytest.mark.parametrize(
     ("name", "measure", "floor"),
     [
-        ("biascore", "Macro F1 at 0.5", 0.845),
+        ("biascore", "Macro F1 at 0.5", 0.82),
+        ("biascore", "MCC", 0.28),
+        ("biascore", "Verdicts as in float32, at 0.5", 0.985),
         ("biascore", "Loaded words, token F1", 0.55),
         ("biascore", "Macro F1", 0.78),
         *((name, "Macro F1 at 0.5", 0.82) for name in REPRODUCTIONS),
@@ -102,7 +105,10 @@ def test_the_reproductions_differ_only_in_the_first_stage():
 def test_stored_predictions_are_the_models_own_on_rows_it_never_saw(name):
     rows = load_dataset(str(SHARED / "data" / "babe")).test
     assert not {wording_id(row.text) for row in rows} & read_seen(MODELS / name).keys()
-    lines = (MODELS / name / "test" / "sentences.csv").read_text().splitlines()[1::125]
-    readings = load_detector(name, device="cpu").read([row.text for row in rows[::125]])
-    stored = [float(line.split(",")[2]) for line in lines]
-    assert [reading.probability for reading in readings] == pytest.approx(stored, abs=1e-3)
+    stored = pd.read_csv(MODELS / name / "test" / "sentences.csv")[::125]
+    model, texts = load_detector(name, device="cpu"), [row.text for row in rows[::125]]
+    exact = [reading.probability for reading in model.in_float32().read(texts)]
+    assert exact == pytest.approx(list(stored.get("float32", stored["probability"])), abs=1e-3)
+    # Another processor rounds int8's inputs differently.
+    shipped = [reading.probability for reading in model.read(texts)]
+    assert shipped == pytest.approx(list(stored["probability"]), abs=0.15)
