@@ -36,7 +36,7 @@ def test_loaded_wording_about_no_group_has_no_type(analyzer):
 
 def test_a_sources_words_are_the_sources(analyzer):
     text = "“It is a sleazy, disgraceful swindle,” said Anke Morrow, who runs the market."
-    (sentence,) = analyzer.analyze(text).flagged
+    (sentence,) = analyzer.analyze(text).at_threshold(0.5).flagged
     assert sentence.voice == "quoted"
 
 

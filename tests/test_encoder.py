@@ -32,7 +32,7 @@ def test_training_short_cuts_change_no_output_or_gradient(tmp_path, tiny_base, l
     torch.manual_seed(1)
     for name, weight in encoder.weights.items():
         if name.endswith(".bias"):  # They start at zero, which would hide a forgotten one.
-            encoder.weights[name] = torch.randn_like(weight) / 10
+            weight.normal_(std=0.1)
     torch.testing.assert_close(
         odds_and_gradients(encoder.using(linear), whole_last_layer=False),
         odds_and_gradients(encoder, whole_last_layer=True),

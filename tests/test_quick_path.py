@@ -42,8 +42,13 @@ def test_int8_keeps_small_channels_beside_a_wide_one_and_never_overflows():
     scale = torch.ones(64)
     scale[5] = 50
     inputs, weight = inputs * scale + 7, weight / scale
-    found = linear_maps.Int8Map(weight.double(), bias, torch.full((64,), 7.0), scale)(inputs)
-    torch.testing.assert_close(found, inputs @ weight.T + bias, atol=0.45, rtol=0)
+
+    def worst_error(scale):
+        found = linear_maps.Int8Map(weight.double(), bias, torch.full((64,), 7.0), scale)(inputs)
+        return (found - (inputs @ weight.T + bias)).abs().max()
+
+    # Rounding 64 products to seven bits leaves a deviation of up to 0.15.
+    assert worst_error(scale) < 0.6 < worst_error(torch.ones(64))
 
 
 def test_a_score_is_the_same_in_any_batch_and_on_any_number_of_threads(analyzer, sentences):

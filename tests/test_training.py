@@ -44,7 +44,7 @@ def kill_at(monkeypatch, step):
 
 def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, labelled, cli):
     recipe = replace(
-        RECIPES["biascore"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=0.01
+        RECIPES["biascore"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=3e-3
     )
     train_detector(recipe, load_dataset(str(labelled)), tmp_path / "model", bench())
     typed = tiny.labelled_rows().assign(types=lambda rows: rows["label"].map({0: "none", 1: "age"}))
