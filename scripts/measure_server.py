@@ -99,10 +99,10 @@ async def settled(page: Page) -> None:
 async def submit(page: Page, text: str) -> None:
     await expect(page.get_by_text(re.compile("^Find biased wording|Your draft"))).to_be_visible()
     await settled(page)
-    box = page.get_by_role("textbox", name="Article")
-    if not await box.is_visible():
-        await page.get_by_text("Your draft: edit it whole").click()
-    await box.fill(text)
+    folded = page.get_by_text("Your draft: edit it whole")
+    if await folded.count():
+        await folded.click()
+    await page.get_by_role("textbox", name="Article").fill(text)
     await page.get_by_role("button", name="Analyse", exact=True).click()
 
 
