@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 
-from playwright.async_api import Browser, Page, async_playwright, expect
+from playwright.async_api import BrowserContext, Page, async_playwright, expect
 
 import biascore
 from biascore.explain.attention import attend
@@ -81,7 +81,7 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-async def new_tab(browser: Browser, url: str) -> Page:
+async def new_tab(browser: BrowserContext, url: str) -> Page:
     page = await browser.new_page()
     page.set_default_timeout(WAIT_MILLISECONDS)
     await page.goto(url)
@@ -98,6 +98,8 @@ async def settled(page: Page) -> None:
 
 async def submit(page: Page, text: str) -> None:
     await expect(page.get_by_text(re.compile("^Find biased wording|Your draft"))).to_be_visible()
+    # The page reruns itself once as it opens, and Streamlit can drop a click at that instant.
+    await page.wait_for_function("'biascore.saved' in sessionStorage")
     await settled(page)
     folded = page.get_by_text("Your draft: edit it whole")
     if await folded.count():
@@ -120,7 +122,7 @@ def article(mark: str, sentences: int, skip: int = 0) -> str:
     )
 
 
-async def tour(browser: Browser, server: Server) -> None:
+async def tour(browser: BrowserContext, server: Server) -> None:
     start = time.monotonic()
     page = await new_tab(browser, server.url)
     await expect(page.get_by_role("button", name="Analyse", exact=True)).to_be_visible()
@@ -144,7 +146,7 @@ async def tour(browser: Browser, server: Server) -> None:
     await page.close()
 
 
-async def beside_a_huge_paste(browser: Browser, server: Server) -> None:
+async def beside_a_huge_paste(browser: BrowserContext, server: Server) -> None:
     huge, small = await new_tab(browser, server.url), await new_tab(browser, server.url)
     await submit(huge, article("Huge", 1200))
     await expect(huge.get_by_text("of 1,2")).to_be_visible()
@@ -155,7 +157,9 @@ async def beside_a_huge_paste(browser: Browser, server: Server) -> None:
     await small.close()
 
 
-async def visitor(browser: Browser, url: str, number: int, until: float, results: Results) -> None:
+async def visitor(
+    browser: BrowserContext, url: str, number: int, until: float, results: Results
+) -> None:
     page = await new_tab(browser, url)
     for turn in count():
         mark = f"Desk {number} item {turn}"
@@ -172,7 +176,8 @@ async def visitor(browser: Browser, url: str, number: int, until: float, results
         sentence = f"{mark} calls plan {number}00{turn} bold."
         await page.get_by_role("textbox", name="Sentence").fill(sentence)
         await page.get_by_role("textbox", name="Sentence").press("Enter")
-        await expect(page.locator(".st-key-paper-view")).to_contain_text(f"{number}00{turn}")
+        # The last figure stays beside the new one until that is drawn.
+        await expect(page.locator(".st-key-paper-view")).to_contain_text([f"{number}00{turn}"])
         await settled(page)
         results.heatmaps[sentence] = await page.locator("body").inner_text()
         if strangers := set(re.findall(r"Desk (\d+)", shown + results.heatmaps[sentence])) - {
@@ -184,7 +189,7 @@ async def visitor(browser: Browser, url: str, number: int, until: float, results
         await page.get_by_role("link", name="Analyse").click()
 
 
-async def crowd(browser: Browser, server: Server, tabs: int, minutes: float) -> Results:
+async def crowd(browser: BrowserContext, server: Server, tabs: int, minutes: float) -> Results:
     results, until = Results(), time.monotonic() + 60 * minutes
     visits = asyncio.gather(
         *(visitor(browser, server.url, n, until, results) for n in range(1, tabs + 1))
@@ -224,7 +229,11 @@ async def main() -> None:
     expect.set_options(timeout=WAIT_MILLISECONDS)
     with running_server(arguments.python) as server:
         async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            chromium = await playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            )
+            # The tabs share the server's cores, so spare them animations and repeated downloads.
+            browser = await chromium.new_context(reduced_motion="reduce")
             await tour(browser, server)
             if not arguments.minutes:
                 return
