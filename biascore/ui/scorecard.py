@@ -33,7 +33,8 @@ def _bundled() -> list[scorecard.Section]:
 def show_scorecard() -> None:
     st.write(
         f"The default model, **{DEFAULT}**, beside our two reproductions, whichever run is chosen "
-        "above. Each is at its own default threshold, with 95% intervals in brackets."
+        "above. Each is at its own default threshold, unless a row names another. "
+        "Brackets hold 95% intervals."
     )
     for number, section in enumerate(_bundled(), 1):
         st.subheader(section.title, anchor=False)
