@@ -159,6 +159,22 @@ def test_news_reads_the_same_by_article_or_by_sentence(tmp_path, articles):
         read_news(articles, "test")
 
 
+@pytest.mark.parametrize("read", [read_typed, lambda file: read_news(file, "test")])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("a,It snowed.,0,age,tset", "row 3: 'tset' is not a split"),
+        ("a,It snowed.,0,age,", "row 3: '' is not a split"),
+        ("a,,0,age,test", "row 3 has no text"),
+    ],
+)
+def test_a_row_with_a_misspelt_split_or_no_text_is_named(tmp_path, read, row, cause):
+    file = tmp_path / "rows.csv"
+    file.write_text(f"article,text,label,types,split\na,It rained.,0,age,Test\n{row}\n")
+    with pytest.raises(InputError, match=cause):
+        read(file)
+
+
 @needs_shared
 def test_basil_gives_the_rows_that_the_peers_scored():
     rows = read_news(SHARED / "data" / "basil" / "articles.jsonl", "test")

@@ -125,6 +125,19 @@ def parse_label(value: str, where: str) -> int:
     raise InputError(f"{where}: {value!r} is not a label. Use 1 for biased and 0 for unbiased.")
 
 
+def parse_text(value: str, where: str) -> str:
+    if not value.strip():
+        raise InputError(f"{where} has no text. Fill it in, or delete the row.")
+    return value
+
+
+def parse_split(value: str, where: str, choices: Sequence[str]) -> str:
+    """Strict, since a misspelt test row would be left out or trained on."""
+    if (split := value.strip().casefold()) not in choices:
+        raise InputError(f"{where}: {value!r} is not a split. Use {' or '.join(choices)}.")
+    return split
+
+
 def read_examples(table: Table) -> tuple[Example, ...]:
     text, label = require_column(table, *TEXT_COLUMNS), require_column(table, *LABEL_COLUMNS)
     words = table.find("biased_words")
@@ -140,11 +153,9 @@ def read_examples(table: Table) -> tuple[Example, ...]:
         if row[label].strip().casefold() == "no agreement":
             undecided += 1
             continue
-        if not row[text].strip():
-            raise InputError(f"{where} has no text. Fill it in, or delete the row.")
         examples.append(
             Example(
-                row[text],
+                parse_text(row[text], where),
                 parse_label(row[label], where),
                 _parse_words(row[words], where) if words else None,
                 **{fact: row[column].strip() for fact, column in facts.items() if column},

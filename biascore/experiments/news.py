@@ -1,12 +1,21 @@
 """Labelled sentences of whole articles, such as BASIL's, perhaps with other detectors' verdicts."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from biascore.errors import InputError
-from biascore.experiments.datasets import LABEL_COLUMNS, TEXT_COLUMNS, parse_label, require_column
+from biascore.experiments.datasets import (
+    LABEL_COLUMNS,
+    TEXT_COLUMNS,
+    parse_label,
+    parse_split,
+    parse_text,
+    require_column,
+)
 from biascore.text.tables import Table, open_table
 
 PEER = "peer_"
@@ -22,17 +31,22 @@ def read_news(source: Path, split: str) -> pd.DataFrame:
     labels = {require_column(table, *LABEL_COLUMNS, "lexical"): "label"}
     labels |= {name: name.casefold() for name in table.columns if name.casefold().startswith(PEER)}
     cells = table.frame()
+
+    def parsed(column: str, parse: Callable[..., Any], *options: Any) -> pd.Series:
+        values = [parse(v, f"{table.name}, row {n}", *options) for n, v in cells[column].items()]
+        return pd.Series(values, cells.index)
+
     if column := table.find("split"):
-        cells = cells[cells[column].str.strip().str.casefold() == split]
+        cells = cells[parsed(column, parse_split, ("tune", "test")) == split]
     elif split != "test":
         raise InputError(f"{table.name} has no 'split' column. Add one, and mark rows {split!r}.")
     for peer in list(labels)[1:]:
         cells = cells[cells[peer].str.strip() != ""]
     if cells.empty:
         raise InputError(f"{table.name} has no sentences whose split is {split!r}. Add some.")
-    rows = pd.DataFrame({"article": cells[article].str.strip(), "text": cells[text]})
+    rows = pd.DataFrame({"article": cells[article].str.strip(), "text": parsed(text, parse_text)})
     for column, name in labels.items():
-        rows[name] = [parse_label(v, f"{table.name}, row {n}") for n, v in cells[column].items()]
+        rows[name] = parsed(column, parse_label)
     return rows.reset_index(drop=True)
 
 

@@ -16,6 +16,8 @@ from biascore.errors import InputError, ModelError
 from biascore.experiments.datasets import (
     TEXT_COLUMNS,
     Example,
+    parse_split,
+    parse_text,
     require_column,
     sentence_id,
     wording_id,
@@ -54,14 +56,15 @@ def read_typed(source: Path) -> list[Typed]:
     split = table.find("split")
     rows = []
     for number, row in table.frame().to_dict("index").items():
+        where = f"{table.name}, row {number}"
         names = tuple(name.strip().casefold() for name in row[types].split("|"))
         if not set(names) <= set(LABELS):
             raise InputError(
-                f"{table.name}, row {number}: {row[types]!r} is not a type. "
+                f"{where}: {row[types]!r} is not a type. "
                 f"Use {', '.join(LABELS)}, with | between two."
             )
-        is_test = bool(split) and row[split].strip().casefold() == "test"
-        rows.append(Typed(row[text], names, table.name, is_test))
+        is_test = bool(split) and parse_split(row[split], where, ("train", "test")) == "test"
+        rows.append(Typed(parse_text(row[text], where), names, table.name, is_test))
     return rows
 
 
