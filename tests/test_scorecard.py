@@ -147,7 +147,7 @@ def articles(tmp_path):
 def test_news_reads_the_same_by_article_or_by_sentence(tmp_path, articles):
     flat = tmp_path / "flat.csv"
     flat.write_text(
-        "Article;Text;Label;Peer_Old;Split\nb;The mayor gave its absurd plan.;yes;1;TEST\n\n"
+        "Article;Text;Label;Peer Old;Split\nb;The mayor gave its absurd plan.;yes;1;TEST\n\n"
         "b;The mayor gave its new plan.;no;1;test\n",
         "utf-16",
     )

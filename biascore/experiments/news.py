@@ -1,6 +1,7 @@
 """Labelled sentences of whole articles, such as BASIL's, perhaps with other detectors' verdicts."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,8 @@ def read_news(source: Path, split: str) -> pd.DataFrame:
     table = _by_sentence(open_table(source))
     article, text = require_column(table, "article", "id"), require_column(table, *TEXT_COLUMNS)
     labels = {require_column(table, *LABEL_COLUMNS, "lexical"): "label"}
-    labels |= {name: name.casefold() for name in table.columns if name.casefold().startswith(PEER)}
+    spelt = {name: re.sub(r"[\s-]+", "_", name.casefold()) for name in table.columns}
+    labels |= {name: plain for name, plain in spelt.items() if plain.startswith(PEER)}
     cells = table.frame()
 
     def parsed(column: str, parse: Callable[..., Any], *options: Any) -> pd.Series:
