@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -156,3 +158,12 @@ def test_the_five_runs_are_shipped_whole(name, models, fits_each, rows):
     assert set(run.models) == models
     assert run.fits_done == run.fits_planned == fits_each * len(models)
     assert len(run.comparable()) == rows * run.settings["repeats"] * len(models)
+
+
+@pytest.mark.parametrize("name", ["babe-5fold", "babe-test", "babe-paper-protocol"])
+def test_predictions_that_were_cut_short_are_named(tmp_path, name):
+    folder = shutil.copytree(RESULTS / name, tmp_path / name)
+    file = folder / "predictions.csv"
+    file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:-7]))
+    with pytest.raises(InputError, match=f"{name}/predictions.csv is damaged"):
+        read_run(folder)

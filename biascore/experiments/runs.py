@@ -156,6 +156,8 @@ def run_from_table(table: Table, settings: Mapping[str, Any], *, name: str) -> R
     predictions = predictions[first + [c for c in predictions if c not in first]]
     texts = dict(zip(rows["sentence"], cells[text], strict=True)) if text else {}
     run = Run(name, settings, predictions.reset_index(drop=True), texts)
+    if "rows" in (settings.get("data") or {}):
+        _check_whole(run, table.name)
     shared = run.comparable()
     if shared.empty or shared.groupby(ROW)["label"].nunique().max() > 1:
         raise InputError(
@@ -163,6 +165,21 @@ def run_from_table(table: Table, settings: Mapping[str, Any], *, name: str) -> R
             "so they cannot be compared. Give every model the same rows."
         )
     return run
+
+
+def _check_whole(run: Run, name: str) -> None:
+    """An unfinished run lacks whole fits. Part of one means that the file was cut or edited."""
+    fits = run.settings.get("fits")  # Without any, each model scored every row.
+    parts = run.predictions.groupby(["model", *FIT] if fits else ["model"])
+    for key, rows in parts:
+        part = "/".join(map(str, key))
+        fit = fits.get(part, {}) if fits else {}
+        expected = run.settings["data"]["rows"] - fit.get("training", 0) - fit.get("validation", 0)
+        if len(rows) != expected:
+            raise InputError(
+                f"{name} is damaged: it has {len(rows):,} rows for {part}, where {SETTINGS} "
+                f"expects {expected:,}. Restore it from a good copy."
+            )
 
 
 def _as_numbers(cells: pd.Series) -> pd.Series:
