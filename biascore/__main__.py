@@ -1,5 +1,5 @@
 import sys
 
-from biascore.cli import main
+from biascore.commands.cli import main
 
 sys.exit(main())

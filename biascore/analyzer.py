@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from biascore.errors import InputError
-from biascore.findings import finding_of
+from biascore.fixes.findings import finding_of
 from biascore.models.reading import Detector, Phrase, Reading, TypeModel
 from biascore.report import Report, Sentence, Word
+from biascore.report.thresholds import logit_offset
 from biascore.style import Style, apply_style
 from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.text.language import looks_english
@@ -16,7 +17,6 @@ from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span, index_at
 from biascore.text.words import trim
-from biascore.thresholds import logit_offset
 
 NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
 _PROGRESS_STEP, _SILENT_STEP = 48, 4096

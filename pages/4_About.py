@@ -1,8 +1,8 @@
 import streamlit as st
 
-from biascore.bias_types import MEANINGS
-from biascore.paths import ASSETS
-from biascore.reasons import REASONS
+from biascore.report.bias_types import MEANINGS
+from biascore.report.reasons import REASONS
+from biascore.storage.paths import ASSETS
 from biascore.ui.page import start_page
 
 start_page("About")

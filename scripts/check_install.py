@@ -44,7 +44,9 @@ def install(source: str | Path, folder: Path, *, reuse: bool) -> None:
 def use(folder: Path) -> None:
     import docx
 
-    code = run(folder / "bin" / "python", "-c", "from biascore.paths import ASSETS; print(ASSETS)")
+    code = run(
+        folder / "bin" / "python", "-c", "from biascore.storage.paths import ASSETS; print(ASSETS)"
+    )
     if not Path(code.strip()).is_relative_to(folder):
         raise Fault(f"The copy under test uses {code.strip()}, which is not its own.")
     document, command = docx.Document(), folder / "bin" / "biascore"

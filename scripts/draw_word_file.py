@@ -11,7 +11,7 @@ import docx
 from docx.shared import Inches, Pt
 from PIL import Image, ImageOps
 
-from biascore.cli import main as biascore
+from biascore.commands.cli import main as biascore
 
 PICTURE = Path(__file__).parents[1] / "docs" / "word.png"
 _HEADLINE = "Ferry fares to rise by a fifth in June"

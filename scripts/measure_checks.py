@@ -12,7 +12,7 @@ from time import perf_counter
 import httpx2
 import psutil
 
-from biascore.evaluation.benchmark import ARTICLE_WORDS, example_articles
+from biascore.research.evaluation.benchmark import ARTICLE_WORDS, example_articles
 
 EDITS, CLIENTS = 100, 20
 

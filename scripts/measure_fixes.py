@@ -15,11 +15,11 @@ import pandas as pd
 from scipy.stats import binomtest
 
 import biascore
-from biascore.data.findings import Labelled, read_texts, with_texts
-from biascore.data.sentences import sentence_id
-from biascore.rewording import fixes_for
-from biascore.rewording.fixes import bundled
-from biascore.rewording.tables import FOLDER
+from biascore.fixes import fixes_for
+from biascore.fixes.fixes import bundled
+from biascore.fixes.tables import FOLDER
+from biascore.research.data.findings import Labelled, read_texts, with_texts
+from biascore.research.data.sentences import sentence_id
 from biascore.text.quotations import find_quotations
 from biascore.text.spans import Span, index_at
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import biascore
-from biascore.paths import ASSETS
 from biascore.sources import Source, Sourcing
+from biascore.storage.paths import ASSETS
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span

@@ -7,7 +7,7 @@ import time
 import timeit
 from functools import partial
 
-from biascore.render.word import to_docx
+from biascore.export.word import to_docx
 from biascore.report import Finding, Fix, Report, Sentence
 from biascore.review import Review
 

@@ -2,7 +2,7 @@ import pytest
 
 import biascore
 import tiny
-from biascore.cli import main
+from biascore.commands.cli import main
 
 
 @pytest.fixture(scope="session")

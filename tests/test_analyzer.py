@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from biascore import Report
 from biascore.errors import InputError
-from biascore.render.view import view_of
+from biascore.export.view import view_of
 from biascore.review import Review
 from tiny import scripted_analyzer
 
@@ -181,7 +181,9 @@ def test_other_languages_get_a_warning():
 
 
 def test_importing_the_package_and_the_results_page_loads_no_torch():
-    code = "import sys, biascore.cli, biascore.ui.results; sys.exit('torch' in sys.modules)"
+    code = (
+        "import sys, biascore.commands.cli, biascore.ui.results; sys.exit('torch' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -7,7 +7,7 @@ import yaml
 from streamlit.testing.v1 import AppTest
 
 import biascore
-from biascore.paths import ASSETS
+from biascore.storage.paths import ASSETS
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,7 +10,7 @@ import biascore
 from biascore.analyzer import Analyzer, check_text
 from biascore.commands import options
 from biascore.errors import InputError, complain
-from biascore.render.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.review import Review
 from biascore.storage import atomic
 from biascore.text.decoding import decode
@@ -146,7 +146,7 @@ def _write(name: str, review: Review, analyzer: Analyzer, arguments: argparse.Na
 def _print(name: str, review: Review, kind: str) -> None:
     from rich.console import Console
 
-    from biascore.render.terminal import Positions, flag_lines, print_review
+    from biascore.export.terminal import Positions, flag_lines, print_review
 
     source = decode(Path(name).read_bytes(), name) if name.lower().endswith(".md") else None
     position = Positions(name, review.report.text, source)

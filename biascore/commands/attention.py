@@ -42,8 +42,8 @@ def add_to(commands: options.Commands) -> None:
 
 def show(arguments: argparse.Namespace) -> int:
     from biascore.explain.attention import attend, check_sentence, units_of
-    from biascore.render.attention import paper_view, strips_table
-    from biascore.render.tables import formatted
+    from biascore.research.figures.attention import paper_view, strips_table
+    from biascore.research.figures.tables import formatted
     from biascore.tables.export import to_csv
 
     check_sentence(arguments.sentence)
@@ -77,8 +77,8 @@ def show(arguments: argparse.Namespace) -> int:
 
 
 def measure(arguments: argparse.Namespace) -> int:
-    from biascore.data.sentences import load_dataset
-    from biascore.evaluation.rank_words import run_study
+    from biascore.research.data.sentences import load_dataset
+    from biascore.research.evaluation.rank_words import run_study
 
     if len(set(arguments.models)) < 2:
         raise InputError("The study compares two models. Name two different ones.")

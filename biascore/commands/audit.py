@@ -28,14 +28,14 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.sentences import load_dataset
-    from biascore.evaluation import audit, scoring
-    from biascore.evaluation.measures import leaning_measures
-    from biascore.evaluation.runs import example_rows, write_rows
-    from biascore.evaluation.scorecard import LEANING, Section
-    from biascore.evaluation.stored_findings import Thresholds
-    from biascore.evaluation.stored_tests import AUDIT, parse_cells
-    from biascore.render.scorecard import section_table
+    from biascore.research.data.sentences import load_dataset
+    from biascore.research.evaluation import audit, scoring
+    from biascore.research.evaluation.measures import leaning_measures
+    from biascore.research.evaluation.runs import example_rows, write_rows
+    from biascore.research.evaluation.scorecard import LEANING, Section
+    from biascore.research.evaluation.stored_findings import Thresholds
+    from biascore.research.evaluation.stored_tests import AUDIT, parse_cells
+    from biascore.research.figures.scorecard import section_table
 
     data = arguments.data and load_dataset(arguments.data)
     labelled = (data.test or data.rows) if data else ()

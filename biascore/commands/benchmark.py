@@ -31,7 +31,7 @@ def add_articles(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.evaluation.benchmark import ARTICLE_WORDS, OURS, Setup, benchmark
+    from biascore.research.evaluation.benchmark import ARTICLE_WORDS, OURS, Setup, benchmark
 
     articles = chosen_articles(arguments)
     setup = Setup(arguments.detector, arguments.types, arguments.device, arguments.base)
@@ -61,8 +61,8 @@ def chosen_articles(arguments: argparse.Namespace) -> list[str]:
 
 
 def _articles(arguments: argparse.Namespace) -> list[str]:
-    from biascore.data.articles import read_news
-    from biascore.evaluation.benchmark import example_articles
+    from biascore.research.data.articles import read_news
+    from biascore.research.evaluation.benchmark import example_articles
     from biascore.text.documents import read_file
 
     if arguments.files and arguments.news_data:

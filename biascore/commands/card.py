@@ -38,7 +38,7 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.render.scorecard import write_card
+    from biascore.research.figures.scorecard import write_card
 
     folder = arguments.model.resolve()
     if not is_ours(folder):
@@ -73,9 +73,9 @@ def _chosen_tests(folder: Path, arguments: argparse.Namespace) -> list[str]:
 
 
 def _score(folder: Path, tests: list[str], arguments: argparse.Namespace) -> None:
-    from biascore.evaluation import card_tests
-    from biascore.evaluation.stored_tests import parse_cells, with_rows
-    from biascore.render.scorecard import as_markdown
+    from biascore.research.evaluation import card_tests
+    from biascore.research.evaluation.stored_tests import parse_cells, with_rows
+    from biascore.research.figures.scorecard import as_markdown
 
     validation = arguments.validation
     readers = {

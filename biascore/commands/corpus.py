@@ -43,11 +43,11 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.corpus.collection import output_table
-    from biascore.corpus.folder import read_settings
-    from biascore.corpus.inputs import open_source
-    from biascore.corpus.job import Models, score_collection, score_here
-    from biascore.corpus.on_ray import score_on_ray
+    from biascore.research.collections.collection import output_table
+    from biascore.research.collections.folder import read_settings
+    from biascore.research.collections.inputs import open_source
+    from biascore.research.collections.job import Models, score_collection, score_here
+    from biascore.research.collections.on_ray import score_on_ray
     from biascore.tables import open_table
 
     out, suffix = arguments.out, arguments.format

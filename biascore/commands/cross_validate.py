@@ -10,7 +10,13 @@ from biascore.commands.results import print_run
 from biascore.errors import InputError, complain
 from biascore.models.manifest import Recipe
 from biascore.models.registry import REPRODUCTIONS
-from biascore.training.recipes import BASELINE, FORMER_NAME, RECIPES, WORD_ADAPTER, encoder_recipe
+from biascore.research.training.recipes import (
+    BASELINE,
+    FORMER_NAME,
+    RECIPES,
+    WORD_ADAPTER,
+    encoder_recipe,
+)
 
 _NAMED = [*(name for name, recipe in RECIPES.items() if not recipe.is_first_stage), BASELINE]
 _SETTINGS = ("learning_rate", "batch_size", "bfloat16")
@@ -52,8 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("--folds must be at least 2: one part to train on, and one to score.")
     models = _chosen_models(arguments)
 
-    from biascore.data.sentences import load_dataset
-    from biascore.evaluation.crossval import Design, cross_validate
+    from biascore.research.data.sentences import load_dataset
+    from biascore.research.evaluation.crossval import Design, cross_validate
 
     design = Design(arguments.folds, arguments.repeats, arguments.by_article, arguments.seed)
     features = options.chosen_feature_cache(arguments)

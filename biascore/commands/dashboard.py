@@ -4,7 +4,7 @@ import argparse
 import os
 
 from biascore.commands import options
-from biascore.paths import APP, CORPUS_SETTING
+from biascore.storage.paths import APP, CORPUS_SETTING
 
 
 def add_to(commands: options.Commands) -> None:

@@ -35,11 +35,11 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.sentences import load_dataset
+    from biascore.research.data.sentences import load_dataset
 
     data = load_dataset(arguments.data)
 
-    from biascore.evaluation.evaluate import evaluate
+    from biascore.research.evaluation.evaluate import evaluate
 
     keys = ("paper_protocol", "threshold", "device", "cache")
     chosen = {key: getattr(arguments, key) for key in keys}

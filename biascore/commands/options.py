@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from biascore.data import BABE
 from biascore.errors import complain
 from biascore.models.manifest import BASE, FindingsRecipe, Recipe
 from biascore.models.registry import DEFAULT
+from biascore.research.data import BABE
+from biascore.research.training.recipes import FORMER_NAME, NEWS_STAGE, RECIPES, WORD_ADAPTER
 from biascore.style import PACKS, Style, read_rules
-from biascore.training.recipes import FORMER_NAME, NEWS_STAGE, RECIPES, WORD_ADAPTER
 
 if TYPE_CHECKING:
-    from biascore.training.learners import FeatureCache
+    from biascore.research.training.learners import FeatureCache
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyRecipe = TypeVar("AnyRecipe", Recipe, FindingsRecipe)
@@ -144,6 +144,6 @@ def chosen_recipe(name: str, arguments: argparse.Namespace) -> Recipe:
 
 def chosen_feature_cache(arguments: argparse.Namespace) -> "FeatureCache":
     from biascore.models.devices import pick_device
-    from biascore.training.learners import FeatureCache
+    from biascore.research.training.learners import FeatureCache
 
     return FeatureCache(pick_device(arguments.device), arguments.cache)

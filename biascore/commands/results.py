@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from biascore.commands import options
 from biascore.errors import InputError, complain
-from biascore.paths import RESULTS
+from biascore.storage.paths import RESULTS
 
 if TYPE_CHECKING:
-    from biascore.evaluation.runs import Run
+    from biascore.research.evaluation.runs import Run
 
 
 def add_to(commands: options.Commands) -> None:
@@ -33,13 +33,13 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.evaluation.runs import read_run
+    from biascore.research.evaluation.runs import read_run
 
     given, shipped = Path(arguments.name), RESULTS / arguments.name
     stored = read_run(shipped if shipped.is_dir() and not given.is_dir() else given)
     columns = [_slice(stored, name) for name in arguments.by]
     if arguments.out:
-        from biascore.render.for_print import write_for_print
+        from biascore.research.figures.for_print import write_for_print
 
         files = write_for_print(stored, arguments.out, columns)
         print(f"Wrote to {arguments.out}: {', '.join(files)}\n")
@@ -59,8 +59,8 @@ def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     import pandas as pd
 
     from biascore import stats
-    from biascore.evaluation import summaries
-    from biascore.render.tables import formatted
+    from biascore.research.evaluation import summaries
+    from biascore.research.figures.tables import formatted
 
     def show(table: pd.DataFrame, heading: str = "") -> None:
         print("\n" + heading + formatted(table).to_string(index=False))

@@ -3,7 +3,7 @@
 import argparse
 
 from biascore.commands import options
-from biascore.training.recipes import RECIPES, WORD_ADAPTER
+from biascore.research.training.recipes import RECIPES, WORD_ADAPTER
 
 
 def add_to(commands: options.Commands) -> None:
@@ -18,7 +18,7 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.sentences import load_dataset, load_pairs, load_sample
+    from biascore.research.data.sentences import load_dataset, load_pairs, load_sample
 
     recipe = options.chosen_recipe(arguments.recipe, arguments)
     recipe = options.with_options(recipe, arguments, "learning_rate", "batch_size")
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         data = load_dataset(arguments.data)
 
-    from biascore.training.detector import train_detector
+    from biascore.research.training.detector import train_detector
 
     result = train_detector(recipe, data, arguments.out, options.chosen_feature_cache(arguments))
     scores = result.history[result.best_epoch - 1]

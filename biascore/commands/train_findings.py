@@ -34,12 +34,12 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.findings import read_texts
-    from biascore.data.mixture import training_mixture
-    from biascore.data.sentences import load_dataset
-    from biascore.data.types import read_typed
     from biascore.models.devices import pick_device
-    from biascore.training.findings_folder import train_findings
+    from biascore.research.data.findings import read_texts
+    from biascore.research.data.mixture import training_mixture
+    from biascore.research.data.sentences import load_dataset
+    from biascore.research.data.types import read_typed
+    from biascore.research.training.findings_folder import train_findings
 
     recipe = options.with_options(FindingsRecipe(), arguments, *_SETTINGS)
     rows = training_mixture(

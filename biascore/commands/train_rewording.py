@@ -35,12 +35,12 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.findings import read_texts, with_texts, written_examples
-    from biascore.rewording.building import Example, read_written
-    from biascore.rewording.context import Context
-    from biascore.rewording.glossary import NO_SWAP
-    from biascore.rewording.training import train, word_table
-    from biascore.rewording.words import WORDS_FILE
+    from biascore.fixes.building import Example, read_written
+    from biascore.fixes.context import Context
+    from biascore.fixes.glossary import NO_SWAP
+    from biascore.fixes.training import train, word_table
+    from biascore.fixes.words import WORDS_FILE
+    from biascore.research.data.findings import read_texts, with_texts, written_examples
     from biascore.text.quotations import find_quotations
     from biascore.text.spans import Span, index_at
 

@@ -21,9 +21,9 @@ def add_to(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from biascore.data.sentences import load_dataset
-    from biascore.data.types import own_rows, read_typed
-    from biascore.training.type_head import EPOCHS, train_types
+    from biascore.research.data.sentences import load_dataset
+    from biascore.research.data.types import own_rows, read_typed
+    from biascore.research.training.type_head import EPOCHS, train_types
 
     babe = load_dataset(arguments.babe).trainable() if arguments.babe else []
     scores = train_types(

@@ -44,11 +44,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _tune(folder: Path, news_data: Path, articles: Path | None) -> None:
-    from biascore.data.sentences import wording_id
-    from biascore.evaluation import card_tests, tuning
-    from biascore.evaluation.stored_tests import FINDINGS, NEWS, parse_cells
-    from biascore.render.tables import formatted
-    from biascore.training.calibration import best_threshold
+    from biascore.research.data.sentences import wording_id
+    from biascore.research.evaluation import card_tests, tuning
+    from biascore.research.evaluation.stored_tests import FINDINGS, NEWS, parse_cells
+    from biascore.research.figures.tables import formatted
+    from biascore.research.training.calibration import best_threshold
 
     cases = {NEWS: card_tests.news_cases(news_data, validation=True)}
     if cases[NEWS].rows["label"].nunique() < 2:

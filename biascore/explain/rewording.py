@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from biascore.analyzer import Analyzer
 from biascore.errors import InputError
+from biascore.fixes import fixes_for
 from biascore.report import Report, Sentence
-from biascore.rewording import fixes_for
 from biascore.text.spans import Span
 
 

@@ -18,8 +18,8 @@ from biascore.models.manifest import FindingsHead, read_manifest
 from biascore.models.packed_model import OnAttention, PackedModel
 from biascore.models.reading import Reading, clear_types, clearest
 from biascore.models.tokens import Tokens
-from biascore.reasons import REASONS
 from biascore.report import BiasType
+from biascore.report.reasons import REASONS
 
 
 class _Window(NamedTuple):

@@ -4,12 +4,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from biascore.bias_types import NO_GROUP
 from biascore.report import BiasType
+from biascore.report.bias_types import NO_GROUP
 from biascore.text.spans import Span
 
 CLEAR_FIRST_TYPE = 0.35
 CLEAR_FURTHER_TYPE = 0.25
+
+
+class Swap(NamedTuple):
+    span: Span
+    replacement: str  # empty for a deletion
+    soundness: float  # the chance that it keeps the grammar and the facts
+
+
+class Role(NamedTuple):
+    span: Span
+    kind: str  # "source", "cue" or "content"
+    score: float
 
 
 class Phrase(NamedTuple):
@@ -17,6 +29,7 @@ class Phrase(NamedTuple):
     reason: str
     score: float
     clear: bool
+    swaps: tuple[Swap, ...] = ()  # best first
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,7 @@ class Reading:
     loaded: tuple[tuple[Span, float], ...] = ()  # These reach the model's threshold for words.
     types: tuple[BiasType, ...] = ()
     phrases: tuple[Phrase, ...] = ()
+    roles: tuple[Role, ...] = ()
 
 
 class Detector(Protocol):

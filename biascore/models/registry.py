@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from biascore.errors import ModelError
 from biascore.models.cache import MODEL_CACHE, ModelRequest
 from biascore.models.manifest import MANIFEST, USUAL_THRESHOLD, is_ours, read_manifest, threshold_of
-from biascore.paths import MODELS
+from biascore.storage.paths import MODELS
 
 if TYPE_CHECKING:
     from biascore.models.adapter_model import AdapterModel

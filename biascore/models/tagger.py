@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
-from biascore.bias_types import TYPE_LABELS
 from biascore.models.encoder import Packing
 from biascore.models.reading import Phrase
 from biascore.models.tokens import Tokens
-from biascore.reasons import REASONS
+from biascore.report.bias_types import TYPE_LABELS
+from biascore.report.reasons import REASONS
 from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
 

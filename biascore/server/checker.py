@@ -6,9 +6,9 @@ from typing import Any
 
 from biascore.analyzer import Analyzer
 from biascore.errors import InputError
+from biascore.models.sensitivity import levels
 from biascore.report import Finding, Report
 from biascore.review import Review
-from biascore.sensitivity import levels
 from biascore.server.answers import Answer, Match, Software, Warnings, is_english, language_of
 from biascore.server.cache import CachedDetector
 from biascore.server.matches import matches_of, rule_of

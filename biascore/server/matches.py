@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from biascore.changes import Change, word_changes
-from biascore.render.advice import advice, reason_title, source_of
+from biascore.export.advice import advice, reason_title, source_of
 from biascore.report import Finding, Fix, Report
+from biascore.review.changes import Change, word_changes
 from biascore.server.answers import Category, Context, Match, Replacement, Rule
 from biascore.server.draft import Draft
 from biascore.server.parameters import protocol_id

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from biascore.fixes.grammar import edit_for
 from biascore.report import Finding, Report, Sentence
-from biascore.rewording.grammar import edit_for
 from biascore.style.packs import HOUSE, Story, rule_id
 from biascore.style.rules import Rule
 from biascore.style.style import Style

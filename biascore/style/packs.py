@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from biascore.paths import ASSETS
-from biascore.rewording.grammar import is_headline
+from biascore.fixes.grammar import is_headline
+from biascore.storage.paths import ASSETS
 from biascore.style.patterns import Index, Match, Pattern, Vocabulary, fill
 from biascore.style.rules import Rule, Status
 from biascore.style.tokens import Tokens, words_of

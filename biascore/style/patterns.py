@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from biascore.rewording.words import ADJECTIVE, PLURAL, SINGULAR, can_be, kind_of
+from biascore.fixes.words import ADJECTIVE, PLURAL, SINGULAR, can_be, kind_of
 from biascore.style.tokens import Tokens, Words, words_of
 
 Owner = TypeVar("Owner")

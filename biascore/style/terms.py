@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from biascore.rewording.inflection import forms
-from biascore.rewording.words import ADJECTIVE, ADVERB, can_be, kind_of
+from biascore.fixes.inflection import forms
+from biascore.fixes.words import ADJECTIVE, ADVERB, can_be, kind_of
 from biascore.style.packs import FOLDER
 from biascore.style.rules import Rule
 from biascore.style.tokens import Tokens, Words, words_of

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from biascore.paths import ASSETS
+from biascore.storage.paths import ASSETS
 
 WORD_LIST = ASSETS / "text" / "english.txt.gz"  # The commonest word comes first.
 _ACCENTS = re.compile(r"[\u0300-\u036f]")

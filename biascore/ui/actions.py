@@ -14,14 +14,14 @@ from typing import Any
 
 import streamlit as st
 
-from biascore import sensitivity
 from biascore.analyzer import Progress, check_text
 from biascore.errors import BiascoreError, InputError, ModelError
+from biascore.export.advice import count
+from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.models import sensitivity
 from biascore.models.registry import DEFAULT
-from biascore.paths import ASSETS
-from biascore.render.advice import count
-from biascore.render.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.review import Review
+from biascore.storage.paths import ASSETS
 from biascore.style import Rule, Style, read_rules, rules_from_rows, rules_to_rows
 from biascore.text.documents import read_document, read_file
 from biascore.ui import editing, models, sources

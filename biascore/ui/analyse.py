@@ -7,15 +7,15 @@ from typing import Any
 
 import streamlit as st
 
-from biascore import sensitivity, style
+from biascore import style
 from biascore.errors import BiascoreError
-from biascore.models import registry
-from biascore.paths import ASSETS
-from biascore.render.exports import EXPORTS, own_labels
-from biascore.render.track_record import how_often_right
-from biascore.render.view import CAUTION, view_of
+from biascore.export.exports import EXPORTS, own_labels
+from biascore.export.track_record import how_often_right
+from biascore.export.view import CAUTION, view_of
+from biascore.models import registry, sensitivity
 from biascore.report import as_json
 from biascore.review import Review
+from biascore.storage.paths import ASSETS
 from biascore.text import documents
 from biascore.text.formats.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from biascore.ui.actions import EXAMPLES, carry_out
@@ -39,7 +39,7 @@ _SCRIPTS = (
 _PARTS = [ASSETS / "vendor" / "preact-10.29.8.min.js"]
 _PARTS += [STATIC / "analyse" / f"{name}.js" for name in _SCRIPTS]
 _JS = "\n".join(part.read_text("utf-8") for part in _PARTS)
-_CSS = files("biascore.render").joinpath("static/article.css").read_text("utf-8")
+_CSS = files("biascore.export").joinpath("static/article.css").read_text("utf-8")
 _CSS += (STATIC / "analyse" / "page.css").read_text("utf-8")
 _CSS += (STATIC / "analyse" / "sources.css").read_text("utf-8")
 

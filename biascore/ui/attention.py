@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from biascore.errors import ModelError
-from biascore.evaluation.attention_study import read_study
 from biascore.explain.attention import MAX_TOKENS, Attention, attend, check_sentence
 from biascore.models import registry
+from biascore.research.evaluation.attention_study import read_study
 from biascore.ui.address import choose, go_to, token_for, value_of
 from biascore.ui.attention_views import remembered, show_views
 from biascore.ui.figures import show_table

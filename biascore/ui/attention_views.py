@@ -11,14 +11,14 @@ import streamlit as st
 from biascore.analyzer import Analyzer
 from biascore.explain.attention import Attention, Units, head_differences, units_of
 from biascore.models import registry
-from biascore.reasons import REASONS
-from biascore.render import attention as draw
-from biascore.render.bertviz_views import (
+from biascore.report import Finding
+from biascore.report.reasons import REASONS
+from biascore.research.figures import attention as draw
+from biascore.research.figures.bertviz_views import (
     MAX_COLUMNS_FOR_ALL_LAYERS,
     bertviz_page,
     draws_every_layer,
 )
-from biascore.report import Finding
 from biascore.style import Style
 from biascore.style.packs import PACKS
 from biascore.ui import models

@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from biascore.corpus.collection import Collection
-from biascore.corpus.comparison import FINDINGS, FLAGS, Comparison
-from biascore.render.advice import count
+from biascore.export.advice import count
+from biascore.research.collections.collection import Collection
+from biascore.research.collections.comparison import FINDINGS, FLAGS, Comparison
 from biascore.ui.address import choose, show_tabs
 from biascore.ui.corpus_intake import Opened, choose_collection
 from biascore.ui.corpus_views import VOICES, Views, download, read_dates

@@ -10,12 +10,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from biascore.corpus.collection import Collection, output_table
-from biascore.corpus.folder import read_settings, require_whole
-from biascore.corpus.inputs import Source, plain_text_column, table_source
-from biascore.corpus.scoring import Layout, Rows, batches, score_batch
 from biascore.errors import InputError
-from biascore.paths import ASSETS, CORPUS_SETTING
+from biascore.research.collections.collection import Collection, output_table
+from biascore.research.collections.folder import read_settings, require_whole
+from biascore.research.collections.inputs import Source, plain_text_column, table_source
+from biascore.research.collections.scoring import Layout, Rows, batches, score_batch
+from biascore.storage.paths import ASSETS, CORPUS_SETTING
 from biascore.tables import SUFFIXES, Table, open_table
 from biascore.ui import models
 from biascore.ui.page import TABLE_MEGABYTES, literal, plain_errors

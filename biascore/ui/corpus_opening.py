@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from biascore.corpus.collection import Collection
-from biascore.corpus.scoring import FINGERPRINT
 from biascore.errors import ModelError
 from biascore.models import registry
+from biascore.research.collections.collection import Collection
+from biascore.research.collections.scoring import FINGERPRINT
 from biascore.ui import models
 from biascore.ui.page import literal
 from biascore.ui.workspace import open_in_analyse

@@ -11,11 +11,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from biascore.corpus.comparison import FINDINGS, FLAGS, Comparison, Measure, Voice, pattern_of
-from biascore.corpus.dates import day_comes_first, parse_dates
-from biascore.render import corpus_figures as draw
-from biascore.render.advice import count
-from biascore.render.plots import COLOURS
+from biascore.export.advice import count
+from biascore.research.collections.comparison import (
+    FINDINGS,
+    FLAGS,
+    Comparison,
+    Measure,
+    Voice,
+    pattern_of,
+)
+from biascore.research.collections.dates import day_comes_first, parse_dates
+from biascore.research.figures import corpus_figures as draw
+from biascore.research.figures.plots import COLOURS
 from biascore.tables import to_csv
 from biascore.ui.address import choose, go_to
 from biascore.ui.corpus_opening import open_article

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from biascore.analyzer import Analyzer
-from biascore.decisions import on_sentences_of
 from biascore.errors import InputError
 from biascore.report import Finding, Sentence
 from biascore.review import Review
+from biascore.review.decisions import on_sentences_of
 from biascore.text.spans import Span
 from biascore.ui import models
 from biascore.ui.workspace import Action, Undone, Workspace

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from biascore.data import BABE
-from biascore.data.sentences import load_dataset, sentence_id
 from biascore.errors import InputError
-from biascore.evaluation import summaries
-from biascore.evaluation.run_settings import FIXED_MODELS, PAPER
-from biascore.evaluation.runs import Run
+from biascore.export.advice import count
 from biascore.models import registry
-from biascore.render.advice import count
+from biascore.research.data import BABE
+from biascore.research.data.sentences import load_dataset, sentence_id
+from biascore.research.evaluation import summaries
+from biascore.research.evaluation.run_settings import FIXED_MODELS, PAPER
+from biascore.research.evaluation.runs import Run
 from biascore.tables import SUFFIXES, open_table
 from biascore.ui.address import choose, token_for
 from biascore.ui.figures import csv_button

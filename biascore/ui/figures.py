@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from biascore.render.tables import number_format, to_latex
+from biascore.research.figures.tables import number_format, to_latex
 from biascore.tables.export import to_csv
 from biascore.ui.page import STATIC
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from biascore.evaluation import summaries
-from biascore.evaluation.runs import Run
 from biascore.models.registry import REPRODUCTIONS
-from biascore.training.recipes import WORD_ADAPTER
+from biascore.research.evaluation import summaries
+from biascore.research.evaluation.runs import Run
+from biascore.research.training.recipes import WORD_ADAPTER
 from biascore.ui import shipped_runs
 from biascore.ui.address import choose, go_to, show_tabs
 from biascore.ui.page import literal, plain_errors

@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from biascore.errors import InputError
-from biascore.evaluation.columns import Columns, guess_columns, kind_of
-from biascore.evaluation.run_settings import Settings, parse_settings
-from biascore.evaluation.runs import PREDICTIONS, SETTINGS, Run, rows_of, run_from_table
+from biascore.research.evaluation.columns import Columns, guess_columns, kind_of
+from biascore.research.evaluation.run_settings import Settings, parse_settings
+from biascore.research.evaluation.runs import PREDICTIONS, SETTINGS, Run, rows_of, run_from_table
 from biascore.tables import SUFFIXES, Table, open_table
 from biascore.ui.address import go_to
 from biascore.ui.page import TABLE_MEGABYTES, literal

@@ -7,10 +7,10 @@ import msgspec
 import pandas as pd
 import streamlit as st
 
-from biascore.evaluation import reported, summaries
-from biascore.evaluation.run_settings import Settings
-from biascore.evaluation.runs import SETTINGS, Run
-from biascore.render import run_figures as draw
+from biascore.research.evaluation import reported, summaries
+from biascore.research.evaluation.run_settings import Settings
+from biascore.research.evaluation.runs import SETTINGS, Run
+from biascore.research.figures import run_figures as draw
 from biascore.ui import shipped_runs
 from biascore.ui.address import choose
 from biascore.ui.error_browser import show_errors

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from biascore.evaluation.audit import audit_failures
-from biascore.evaluation.scorecard import Section, card_models, scorecard
-from biascore.evaluation.stored_tests import AUDIT, read_tested
 from biascore.models.registry import DEFAULT
-from biascore.paths import MODELS
-from biascore.render.scorecard import preface, section_numbers, section_table
+from biascore.research.evaluation.audit import audit_failures
+from biascore.research.evaluation.scorecard import Section, card_models, scorecard
+from biascore.research.evaluation.stored_tests import AUDIT, read_tested
+from biascore.research.figures.scorecard import preface, section_numbers, section_table
+from biascore.storage.paths import MODELS
 from biascore.ui.figures import show_table
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from biascore.evaluation.runs import SETTINGS, Run, read_run
-from biascore.evaluation.stored_tests import BABE_TEST
-from biascore.paths import RESULTS
+from biascore.research.evaluation.runs import SETTINGS, Run, read_run
+from biascore.research.evaluation.stored_tests import BABE_TEST
+from biascore.storage.paths import RESULTS
 
 MAIN_RUN, FIVE_BY_TWO, PAPER_PROTOCOL = "babe-5fold", "babe-5x2", "babe-paper-protocol"
 DESCRIPTIONS = {

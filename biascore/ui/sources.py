@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from biascore.errors import InputError
-from biascore.render.sources import sources_view
+from biascore.export.sources import sources_view
 from biascore.report import as_json
 from biascore.review import Review
 from biascore.sources import Corrections, Statement

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from biascore.decisions import Decision, Edit
 from biascore.errors import InputError
+from biascore.export.exports import Original
 from biascore.models.registry import DEFAULT
-from biascore.render.exports import Original
 from biascore.review import Review
+from biascore.review.decisions import Decision, Edit
 from biascore.storage import parse_json, validate
 from biascore.style import Rule, Style
 from biascore.ui.page import PAGES

@@ -7,10 +7,10 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
+from biascore.export.track_record import how_often_right
 from biascore.models.hub import fetch
 from biascore.models.manifest import BASE, REVISIONS
-from biascore.render.track_record import how_often_right
-from biascore.sensitivity import levels
+from biascore.models.sensitivity import levels
 
 LOADED = "Spineless left-wing politicians rammed through their disastrous scheme."
 SLAMMED = "Mayor Ilka Brandt slammed the council on Tuesday."

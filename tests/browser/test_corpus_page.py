@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from biascore.paths import ASSETS
+from biascore.storage.paths import ASSETS
 from biascore.tables import open_table, to_csv
 
 STORIES = """desk;story
@@ -102,7 +102,7 @@ def test_an_article_opens_at_its_collections_threshold(page, server):
 
 
 def test_a_released_collection_asks_before_other_weights_read_its_article(page, server):
-    file = Path(__file__).parents[1] / "corpus/released/collection/articles.csv"
+    file = Path(__file__).parents[1] / "research/collections/released/collection/articles.csv"
     page.goto(f"{server}/Corpus")
     expect(page.get_by_role("heading", name="An example collection")).to_be_visible()
     upload(page, "old.csv", file.read_bytes())

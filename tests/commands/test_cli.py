@@ -11,8 +11,8 @@ import docx
 import pytest
 
 import biascore
-from biascore.cli import main
-from biascore.paths import ASSETS
+from biascore.commands.cli import main
+from biascore.storage.paths import ASSETS
 from tiny import scripted_analyzer
 
 TEXT = "The vote is today.\r\n\r\nIt rained. The plan is absurd. “It is shameful,” he said."
@@ -194,7 +194,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert all(
         (app / name).is_file() for name in ("app.py", "pages/4_About.py", ".streamlit/config.toml")
     )
-    code = "import biascore.cli, biascore.paths as p; print(p.APP); biascore.cli.main()"
+    code = "import biascore.commands.cli, biascore.storage.paths as p; print(p.APP); biascore.commands.cli.main()"
     command = [sys.executable, "-c", code, "analyze", ASSETS / "examples" / "quotes.txt"]
     output = subprocess.run(
         command, cwd=tmp_path / "site", check=True, capture_output=True, text=True

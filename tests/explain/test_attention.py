@@ -13,7 +13,7 @@ from biascore.explain.attention import attend, head_differences, units_of
 from biascore.explain.attribution import integrated_gradients, leave_one_out
 from biascore.models.manifest import BASE, REVISIONS
 from biascore.models.registry import REPRODUCTIONS, load_detector
-from biascore.paths import MODELS
+from biascore.storage.paths import MODELS
 
 TEXT = "Alderman Szczepanik’s “blasé” plan, the plan, failed 🎉."
 WORDS = (

@@ -9,7 +9,7 @@ import pytest
 from biascore.explain.attention import attend, units_of
 from biascore.models.manifest import read_manifest
 from biascore.models.registry import REPRODUCTIONS, load_detector
-from biascore.paths import MODELS
+from biascore.storage.paths import MODELS
 
 LOADED = "Spineless left-wing politicians rammed through their disastrous scheme."
 PLAIN = "The ferry leaves at nine on weekdays."

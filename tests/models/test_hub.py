@@ -13,13 +13,13 @@ from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
 
 import tiny
-from biascore.data.__init__ import BABE
-from biascore.data.sentences import load_dataset
 from biascore.errors import ModelError
 from biascore.models import deadline, registry
 from biascore.models import hub as client
 from biascore.models.hub import fetch, fetch_checkpoint, reporting_downloads
 from biascore.report import Report
+from biascore.research.data.__init__ import BABE
+from biascore.research.data.sentences import load_dataset
 from mock_hub import mock_hub
 
 NAME, WEIGHTS = "himel7/bias-detector", "model.safetensors"

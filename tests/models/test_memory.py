@@ -5,7 +5,7 @@ from biascore.errors import ModelError
 from biascore.models import hub, inference_queue, memory, registry
 from biascore.models.cache import MODEL_CACHE
 from biascore.models.memory import BUDGET_SETTING, budget_megabytes
-from biascore.paths import APP
+from biascore.storage.paths import APP
 
 MB = 10**6
 

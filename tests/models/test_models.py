@@ -11,8 +11,8 @@ import tiny
 from biascore.errors import InputError, ModelError
 from biascore.models import registry
 from biascore.models.devices import pick_device, read_windows
-from biascore.paths import MODELS
 from biascore.review import Review
+from biascore.storage.paths import MODELS
 
 TEXTS = ["The mayor gave its reckless plan.", "The board.", "A longer one about the annual budget."]
 

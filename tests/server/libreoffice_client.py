@@ -11,7 +11,7 @@ import uno  # noqa: F401  (It makes the com.sun.star modules importable.)
 from com.sun.star.beans import PropertyValue
 from com.sun.star.lang import DisposedException, Locale
 
-sys.path.append(str(Path(__file__).parents[1] / "render"))
+sys.path.append(str(Path(__file__).parents[1] / "export"))
 from libreoffice_driver import connect
 
 

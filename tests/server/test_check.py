@@ -7,7 +7,7 @@ import pytest
 import tiny
 from biascore import Analyzer
 from biascore.models.reading import Phrase, Reading
-from biascore.reasons import REASONS
+from biascore.report.reasons import REASONS
 from biascore.server.cache import CachedDetector
 from biascore.style import Rule, Style
 from biascore.text.formats.limits import MAX_CHARACTERS

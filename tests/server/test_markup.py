@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import tiny
-from biascore.changes import Change, apply_changes
+from biascore.review.changes import Change, apply_changes
 from biascore.server.checker import Checker
 from biascore.server.parameters import read_check
 from biascore.style import Rule, Style

@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from biascore.paths import ASSETS
+from biascore.storage.paths import ASSETS
 
 SENTENCE = "Spineless lawmakers slammed the disastrous Zorvath plan."
 

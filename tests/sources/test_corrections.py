@@ -7,8 +7,8 @@ import docx
 import pytest
 
 from biascore.errors import InputError
-from biascore.render.exports import EXPORTS
-from biascore.render.view import view_of
+from biascore.export.exports import EXPORTS
+from biascore.export.view import view_of
 from biascore.report import Report
 from biascore.review import Review
 from biascore.text.spans import Span

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from biascore.reasons import REASONS
+from biascore.report.reasons import REASONS
 from biascore.style import PACKS, Style
 from biascore.style.packs import _lists, rule_id
 from biascore.style.patterns import Pattern, Vocabulary

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from biascore.corpus.collection import Collection
-from biascore.paths import CORPUS_SETTING
+from biascore.research.collections.collection import Collection
+from biascore.storage.paths import CORPUS_SETTING
 from biascore.tables import open_table, to_csv
 from biascore.ui import corpus_intake, corpus_opening
 from tiny import scripted_analyzer
 
-RELEASED = Path(__file__).parents[1] / "corpus" / "released" / "collection"
+RELEASED = Path(__file__).parents[1] / "research" / "collections" / "released" / "collection"
 TABLE = "desk,text\nCity,The plan is absurd.\nCity,\nSport,He called it “a shameful day”.\n"
 
 

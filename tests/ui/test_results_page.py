@@ -9,8 +9,8 @@ from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 from streamlit.testing.v1 import AppTest
 
 from biascore import stats
-from biascore.data.sentences import sentence_id
-from biascore.render.tables import to_latex
+from biascore.research.data.sentences import sentence_id
+from biascore.research.figures.tables import to_latex
 from biascore.tables import open_table, to_csv
 from biascore.ui import results_views, scorecard
 

@@ -1,0 +1,1 @@
+"""What an editor hands back: Word, Markdown, HTML, CSV and the terminal."""

@@ -1,0 +1,144 @@
+"""A review as the files that an editor hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from biascore.errors import InputError
+from biascore.export.view import view_of
+from biascore.report import Sentence
+from biascore.review import Review
+
+DEFAULT_AUTHOR = "biascore"
+
+
+@dataclass(frozen=True)
+class Original:
+    """The file that the first draft was read from."""
+
+    name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+
+@dataclass(frozen=True)
+class Options:
+    original: Original | None = None
+    author: str = DEFAULT_AUTHOR
+    suggest: bool = False  # Each first fix goes in as a tracked change.
+
+    def original_if(self, suffix: str) -> bytes | None:
+        return self.original.data if self.original and self.original.suffix == suffix else None
+
+
+def _text(review: Review, _: Options) -> bytes:
+    return review.report.text.encode("utf-8", "replace")
+
+
+def _json(review: Review, _: Options) -> bytes:
+    return review.to_json().encode()
+
+
+def _html(review: Review, _: Options) -> bytes:
+    from biascore.export.html import to_html
+
+    return to_html(review)
+
+
+def _docx(review: Review, options: Options) -> bytes:
+    from biascore.export.word import to_docx
+
+    original = options.original_if(".docx")
+    return to_docx(review, original=original, author=options.author, suggest=options.suggest)
+
+
+def _markdown(review: Review, options: Options) -> bytes:
+    from biascore.export.markdown import to_markdown
+
+    if (original := options.original_if(".md")) is None:
+        raise InputError("Only a Markdown file can come back as Markdown. Choose another format.")
+    return to_markdown(review, original)
+
+
+def _csv(rows: list[tuple[Any, ...]], columns: str) -> bytes:
+    from biascore.tables import csv_line
+
+    # A paste can end in half an emoji, which no encoding holds.
+    return "".join(map(csv_line, [columns.split(), *rows])).encode("utf-8-sig", "replace")
+
+
+def _notes(review: Review, sentence: Sentence) -> str:
+    """The sentence's own note, then those on its findings."""
+    on_findings = (f"“{f.text}”: {review.note(f)}" for f in sentence.findings if review.note(f))
+    return "\n".join(filter(None, [review.note(sentence), *on_findings]))
+
+
+def _sentences(review: Review, _: Options) -> bytes:
+    models = (review.report.detector, review.report.type_model)
+    notes = [_notes(review, sentence) for sentence in review.report.sentences]
+    rows = [
+        (
+            *(number, s.text, s.start, s.start + len(s.text), round(s.probability, 4)),
+            *(s.status, s.voice, "|".join(kind.name for kind in s.types), "|".join(s.words)),
+            *(note, *models, "|".join(f.text for f in s.findings if f.status == "open")),
+        )
+        for number, (s, note) in enumerate(zip(view_of(review).sentences, notes, strict=True), 1)
+    ]
+    columns = "number text start end probability status voice types words note"
+    return _csv(rows, f"{columns} detector type_model findings")
+
+
+def _findings(review: Review, _: Options) -> bytes:
+    rows = [
+        (
+            *(number, f.text, f.start, f.start + len(f.text), f.reason),
+            *("clear" if f.clear else "mild", "quoted" if f.quoted else "writer", f.status),
+            *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source, s.text),
+        )
+        for number, s in enumerate(view_of(review).sentences, 1)
+        for f in s.findings
+    ]
+    columns = "sentence_number text start end reason strength voice status message fixes note"
+    return _csv(rows, f"{columns} source sentence")
+
+
+def own_labels(review: Review) -> list[tuple[str, int, str, str]]:
+    """The editor's verdicts on sentences, also on wording that they went on to change."""
+    earlier = (decision for edit in review.edits for decision in edit.displaced)
+    latest = {d.text: (d.verdict, d.note) for d in earlier if d.verdict and not d.on_phrase}
+    for sentence in review.report.sentences:
+        if (status := review.status(sentence)) == "marked" or status == "dismissed":
+            latest[sentence.text] = (status, _notes(review, sentence))
+    return [(text, int(said == "marked"), said, note) for text, (said, note) in latest.items()]
+
+
+def _labels(review: Review, _: Options) -> bytes:
+    return _csv(list(own_labels(review)), "text label decision note")
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    file_name: str
+    mime: str
+    write: Callable[[Review, Options], bytes]
+
+    def render(self, review: Review, options: Options | None = None) -> bytes:
+        return self.write(review, options or Options())
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+EXPORTS = {
+    "docx": Export("Word file with tracked changes", "review.docx", _WORD, _docx),
+    "md": Export("Revised Markdown", "revised.md", "text/markdown", _markdown),
+    "txt": Export("Revised text", "revised.txt", "text/plain", _text),
+    "html": Export("Report to read or print (HTML)", "report.html", "text/html", _html),
+    "json": Export("Review to reopen later (JSON)", "review.json", "application/json", _json),
+    "findings": Export("Findings (CSV)", "findings.csv", "text/csv", _findings),
+    "csv": Export("Sentences (CSV)", "sentences.csv", "text/csv", _sentences),
+    "labels": Export("Your decisions, for training (CSV)", "decisions.csv", "text/csv", _labels),
+}

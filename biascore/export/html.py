@@ -1,0 +1,44 @@
+"""A review as one page to read or print, with no scripts and nothing to fetch."""
+
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader
+
+from biascore.export.sources import sources_view
+from biascore.export.view import CAUTION, describe, view_of
+from biascore.review import Review
+from biascore.review.changes import word_changes
+from biascore.text.spans import Span, context
+
+_TEMPLATES = Environment(loader=PackageLoader("biascore.export", "static"), autoescape=True)
+_CONTEXT_CHARACTERS = 50
+
+
+class _Change(NamedTuple):
+    before: str
+    old: str
+    new: str
+    after: str
+
+
+def to_html(review: Review) -> bytes:
+    view = view_of(review)
+    listed = [f for s in view.sentences for f in s.findings if f.status != "allowed"]
+    page = _TEMPLATES.get_template("report.html").render(
+        view=view,
+        sourcing=sources_view(review),
+        caution=CAUTION,
+        findings={finding.start: (number, finding) for number, finding in enumerate(listed, 1)},
+        sentences=[s for s in view.sentences if s.is_open or s.stands_alone],
+        changes=_changes(review.first_draft.text, review.report.text),
+        describe=describe,
+    )
+    return page.encode("utf-8", "replace")
+
+
+def _changes(old: str, new: str) -> list[_Change]:
+    changes = []
+    for change in word_changes(old, new):
+        before, after = context(old, Span(change.start, change.end), _CONTEXT_CHARACTERS)
+        changes.append(_Change(before, old[change.start : change.end], change.inserted, after))
+    return changes

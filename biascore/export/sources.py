@@ -1,0 +1,137 @@
+"""Who speaks in a review, in the words that every view of it shares."""
+
+import textwrap
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from biascore.export.advice import count
+from biascore.review import Review
+from biascore.sources import Question, Source, share
+from biascore.text.lines import find_blocks
+from biascore.text.spans import Span
+
+METHOD = (
+    "Rules count who speaks, and they can miss a statement or mistake a speaker. "
+    "The counts are not a score for balance."
+)
+_KINDS = {"named": "", "described": "no name given", "unnamed": "unnamed", "unclear": ""}
+_EXCERPT_CHARACTERS = 150
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class SourceView:
+    name: str
+    kind: str
+    about: str
+    share: float
+    percent: str
+    words: int
+    quoted_words: int
+    paragraph: int  # The source first speaks in this one, counting from 1.
+    verbs: str
+    merged: tuple[str, ...]
+    statements: tuple[Excerpt, ...]
+
+    @property
+    def line(self) -> str:
+        about = f" ({self.about})" if self.about else ""
+        verbs = f" Verbs: {self.verbs}." if self.verbs else ""
+        return (
+            f"{self.name}{about}: {self.percent}, {count(self.words, 'word')}, "
+            f"{self.quoted_words:,} quoted, first in paragraph {self.paragraph}.{verbs}"
+        )
+
+
+@dataclass(frozen=True)
+class QuestionView:
+    id: str
+    message: str
+    dismissed: bool
+    evidence: tuple[Excerpt, ...]
+
+    @property
+    def lines(self) -> list[str]:
+        """For a comment that stands on the first piece of evidence."""
+        return [self.message, *(f"Also: {excerpt.text}" for excerpt in self.evidence[1:4])]
+
+
+@dataclass(frozen=True)
+class SourcesView:
+    summary: str
+    method: str
+    sources: tuple[SourceView, ...]
+    questions: tuple[QuestionView, ...]
+
+    @property
+    def lines(self) -> list[str]:
+        listed = [source.line for source in self.sources]
+        return [f"Who speaks: {self.summary}", *listed, self.method] if listed else []
+
+    @property
+    def open_questions(self) -> list[QuestionView]:
+        return [question for question in self.questions if not question.dismissed]
+
+
+def sources_view(review: Review) -> SourcesView:
+    text, sources = review.report.text, review.sourcing.sources
+    starts = [block.start for block in find_blocks(text)]
+    return SourcesView(
+        _summary(sources),
+        METHOD,
+        tuple(_source(text, source, share([source], sources), starts) for source in sources),
+        tuple(_question(text, question) for question in review.sourcing.questions),
+    )
+
+
+def questions_asked(review: Review) -> str:
+    asked = sum(not question.dismissed for question in review.sourcing.questions)
+    return f"{count(asked, 'question')} about sources" if asked else ""
+
+
+def excerpt(text: str, span: Span) -> Excerpt:
+    """A long statement loses its middle, since its attribution stands at one end."""
+    words = text[span.start : span.end].split()
+    if len(shown := " ".join(words)) > _EXCERPT_CHARACTERS:
+        ending = " ".join(words[-7:])[-_EXCERPT_CHARACTERS // 2 :]
+        opening = textwrap.shorten(shown, _EXCERPT_CHARACTERS - len(ending), placeholder="")
+        shown = f"{opening} … {ending}"
+    return Excerpt(span.start, span.end, shown)
+
+
+def _summary(sources: tuple[Source, ...]) -> str:
+    if not sources:
+        return "No quotation or reported statement was found."
+    known = sum(source.kind != "unclear" for source in sources)
+    words = count(sum(source.words for source in sources), "attributed word")
+    unnamed = [source for source in sources if source.kind == "unnamed"]
+    rest = f" Unnamed sources have {share(unnamed, sources):.0%} of them." if unnamed else ""
+    return f"{count(known, 'source')}, with {words}.{rest}"
+
+
+def _source(text: str, source: Source, part: float, paragraphs: list[int]) -> SourceView:
+    verbs = (verb + (f" ×{n}" if n > 1 else "") for verb, n in source.verbs.most_common())
+    return SourceView(
+        name=source.name,
+        kind=source.kind,
+        about=source.description or _KINDS[source.kind],
+        share=round(part, 4),
+        percent=f"{part:.0%}" if part >= 0.005 else "under 1%",
+        words=source.words,
+        quoted_words=source.quoted_words,
+        paragraph=bisect_right(paragraphs, source.statements[0].start),
+        verbs=", ".join(verbs),
+        merged=source.merged,
+        statements=tuple(excerpt(text, statement.span) for statement in source.statements),
+    )
+
+
+def _question(text: str, question: Question) -> QuestionView:
+    evidence = tuple(excerpt(text, span) for span in question.evidence)
+    return QuestionView(question.id, question.message, question.dismissed, evidence)

@@ -1,0 +1,286 @@
+"""A review laid out for reading, in the words that every view of it shares.
+
+Text is cut into runs here, so no view has to count characters: JavaScript counts them differently.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from biascore.analyzer import NOT_ENGLISH
+from biascore.export.advice import advice, count, reason_title, source_of
+from biascore.export.sources import questions_asked
+from biascore.report import Finding, Sentence, Voice
+from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
+from biascore.review import FindingStatus, Review, Status
+from biascore.text.lines import find_blocks
+from biascore.text.spans import Span, context, index_at
+from biascore.text.words import QUOTATION_INDENT
+
+CAUTION = (
+    "A finding is advice about wording, not about truth or intent. "
+    "Some are false alarms, and some slant is missed, so judge each one for yourself."
+)
+NO_FINDINGS_HEAD = (
+    "This reading judges whole sentences only. It gives no exact phrases, reasons or fixes, "
+    "apart from those of style rules."
+)
+_ALL_CLEAR = "No wording of the writer's is left to check. Facts and balance are not checked."
+_VERDICTS: dict[Status, str] = {
+    "flagged": "Reads as biased",
+    "marked": "Marked as biased by you",
+    "dismissed": "Flag dismissed",
+    "allowed": "Allowed by house style",
+    "plain": "Not biased as a whole",
+}
+_CONTEXT_CHARACTERS = 32
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    finding: int | None = None  # This is the start of the finding that the run lies in.
+    loaded: bool = False  # Only a detector that gives no findings marks bare words.
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class FindingView:
+    start: int
+    text: str
+    before: str
+    after: str
+    reason: str
+    title: str
+    message: str
+    advice: str
+    source: str
+    is_rule: bool
+    clear: bool
+    quoted: bool
+    status: FindingStatus
+    note: str
+    fixes: tuple[str, ...]
+    alike: int  # This many open findings have the same words and reason, counting this one.
+
+
+@dataclass(frozen=True)
+class TypeView:
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class SentenceView:
+    start: int
+    text: str
+    gap: str  # This is the white space before it, inside its paragraph.
+    indented: bool  # It opens a line of a block quotation.
+    runs: tuple[Run, ...]
+    findings: tuple[FindingView, ...]
+    status: Status
+    voice: Voice
+    probability: float
+    chance: str
+    verdict: str
+    kind: str  # This names the types in one phrase.
+    types: tuple[TypeView, ...]
+    words: tuple[str, ...]
+    note: str
+    stands_alone: bool  # It has a flag, a decision or a note that no finding accounts for.
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("flagged", "marked")
+
+
+@dataclass(frozen=True)
+class ReasonCount:
+    reason: str
+    title: str
+    count: int
+
+
+@dataclass(frozen=True)
+class ReviewView:
+    headline: str
+    detail: str
+    verdict: str
+    progress: str
+    credit: str
+    all_clear: str  # This is what to say in place of an empty list of findings.
+    warnings: tuple[str, ...]
+    reasons: tuple[ReasonCount, ...]
+    paragraphs: tuple[tuple[SentenceView, ...], ...]
+
+    @property
+    def sentences(self) -> list[SentenceView]:
+        return [sentence for paragraph in self.paragraphs for sentence in paragraph]
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%: no model is that sure."""
+    if not 0.005 <= probability < 0.995:
+        return "under 1%" if probability < 0.5 else "over 99%"
+    return f"{probability:.0%}"
+
+
+def view_of(review: Review) -> ReviewView:
+    report = review.report
+    blocks = find_blocks(report.text)
+    paragraphs: dict[int | None, list[SentenceView]] = {}
+    end = 0
+    for sentence in report.sentences:
+        paragraph = paragraphs.setdefault(index_at(blocks, sentence.span), [])
+        gap = report.text[end : sentence.start] if paragraph else ""
+        paragraph.append(_sentence(review, sentence, gap))
+        end = sentence.end
+    reasons = Counter(finding.reason for finding in review.open_findings if not finding.quoted)
+    credit = f"Read by the {report.detector} model"
+    credit += (
+        f", with types from {report.type_model}." if report.type_model != report.detector else "."
+    )
+    return ReviewView(
+        *_summary(review),
+        _verdict(review),
+        _progress(review),
+        credit,
+        _ALL_CLEAR if _is_english(review) else "",
+        report.warnings + ((NO_FINDINGS_HEAD,) if report.finding_offset is None else ()),
+        tuple(ReasonCount(name, reason_title(name), n) for name, n in reasons.most_common()),
+        tuple(map(tuple, paragraphs.values())),
+    )
+
+
+def _is_english(review: Review) -> bool:
+    """Finding nothing in a text that the model cannot read is no all-clear."""
+    return NOT_ENGLISH not in review.report.warnings
+
+
+def _to_check(review: Review) -> Counter[Voice]:
+    """Each open finding, and each open sentence that no open finding accounts for."""
+    voices: Counter[Voice] = Counter(
+        "quoted" if finding.quoted else "writer" for finding in review.open_findings
+    )
+    voices.update(review.voice(s) for s in review.open if _stands_alone(review, s))
+    return voices
+
+
+def _stands_alone(review: Review, sentence: Sentence) -> bool:
+    if sentence.biased and not any(finding.rule is None for finding in sentence.findings):
+        return review.report.finding_offset is None or not sentence.findings
+    return review.status(sentence) == "marked"
+
+
+def _summary(review: Review) -> tuple[str, str]:
+    voices = _to_check(review)
+    quoted = f"In quotations, and not counted against the writer: {voices['quoted']:,}."
+    headline = f"{count(voices['writer'], 'thing')} to check"
+    clean = questions_asked(review) or "Nothing to check"
+    clean = clean if _is_english(review) else "Not checked"
+    return headline if voices["writer"] else clean, quoted if voices["quoted"] else ""
+
+
+def _verdict(review: Review) -> str:
+    own = [sentence for sentence in review.open if review.voice(sentence) == "writer"]
+    total = count(len(review.report.sentences), "sentence")
+    if not own:
+        return (
+            "No sentence of the writer's reads as biased as a whole." if _is_english(review) else ""
+        )
+    types = Counter(sentence.main_type for sentence in own if sentence.types).most_common()
+    kinds = ", ".join(f"{name} ({number})" for name, number in types) or "none is clear"
+    verb = "reads" if len(own) == 1 else "read"
+    return f"{len(own):,} of {total} {verb} as biased. Bias type: {kinds}."
+
+
+def _progress(review: Review) -> str:
+    dismissed = sum(decision.verdict == "dismissed" for decision in review.decisions)
+    if not review.edits and not dismissed:
+        return ""
+    first = _to_check(review.untouched)["writer"]
+    done = [count(len(review.edits), "edit")] if review.edits else []
+    done += [f"{dismissed:,} dismissed"] if dismissed else []
+    return f"{', '.join(done)}. The first draft had {first:,} to check."
+
+
+def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
+    status, voice = review.status(sentence), review.voice(sentence)
+    alone = _stands_alone(review, sentence)
+    words = review.without_allowed_words(sentence).words
+    underlined = [Span(w.start, w.end) for w in words if alone and status == "flagged"]
+    kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
+    in_quotation = status == "flagged" and voice == "quoted"
+    decided = bool(review.verdict(sentence) or review.note(sentence))
+    return SentenceView(
+        start=sentence.start,
+        text=sentence.text,
+        gap=gap,
+        indented=review.report.text.endswith(QUOTATION_INDENT, 0, sentence.start),
+        runs=_runs(sentence, underlined, review.report.quotations),
+        findings=tuple(_finding(review, sentence, finding) for finding in sentence.findings),
+        status=status,
+        voice=voice,
+        probability=sentence.probability,
+        chance=percent(sentence.probability),
+        verdict="Biased wording in a quotation" if in_quotation else _VERDICTS[status],
+        kind=kind if sentence.biased else "",
+        types=tuple(TypeView(kind.name, meaning(kind.name)) for kind in sentence.types),
+        words=tuple(word.text for word in words),
+        note=review.note(sentence),
+        stands_alone=alone or decided,
+    )
+
+
+def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingView:
+    span = Span(finding.start - sentence.start, finding.end - sentence.start)
+    before, after = context(sentence.text, span, _CONTEXT_CHARACTERS)
+    return FindingView(
+        start=finding.start,
+        text=finding.text,
+        before=before,
+        after=after,
+        reason=finding.reason,
+        title=reason_title(finding.reason),
+        message=finding.message,
+        advice=advice(finding),
+        source=source_of(finding, review.report.detector),
+        is_rule=finding.rule is not None,
+        clear=finding.clear,
+        quoted=finding.quoted,
+        status=review.finding_status(sentence, finding),
+        note=review.note(finding),
+        fixes=tuple(fix.replacement for fix in finding.fixes),
+        alike=len(review.like(finding)),
+    )
+
+
+def _runs(sentence: Sentence, words: list[Span], quotations: tuple[Span, ...]) -> tuple[Run, ...]:
+    first = bisect_left(quotations, sentence.start, key=lambda span: span.end)
+    last = bisect_left(quotations, sentence.end, key=lambda span: span.start)
+    findings = [finding.span for finding in sentence.findings]
+    edges = {edge for span in (*findings, *words, *quotations[first:last]) for edge in span}
+    inner = sorted(edge for edge in edges if sentence.start < edge < sentence.end)
+    runs = []
+    for span in map(Span._make, pairwise([sentence.start, *inner, sentence.end])):
+        index = index_at(findings, span)
+        runs.append(
+            Run(
+                sentence.text[span.start - sentence.start : span.end - sentence.start],
+                finding=None if index is None else findings[index].start,
+                loaded=index_at(words, span) is not None,
+                quoted=index_at(quotations, span) is not None,
+            )
+        )
+    return tuple(runs)
+
+
+def describe(sentence: SentenceView) -> str:
+    """A whole sentence's verdict in one line, for a footnote or a terminal."""
+    parts = [f"{sentence.verdict}."]
+    if sentence.types:
+        parts.append(f"Type: {sentence.kind}.")
+    if sentence.words and not sentence.findings:
+        parts.append(f"Words: {', '.join(sentence.words)}.")
+    return " ".join(parts)

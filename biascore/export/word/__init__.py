@@ -1,0 +1,105 @@
+"""A review as a Word file: edits as tracked changes, and findings and notes as comments."""
+
+import re
+from bisect import bisect_left
+
+from biascore.errors import InputError
+from biascore.export.paragraphs import inner_changes
+from biascore.export.word.blank import as_paragraphs, new_file
+from biascore.export.word.comments import Comment, attach, comments_on
+from biascore.export.word.runs import Signer, xml_safe
+from biascore.export.word.tracking import track
+from biascore.review import Review
+from biascore.review.changes import Change, word_changes
+from biascore.text.formats.word.layout import lay_out
+from biascore.text.formats.word.package import Package
+from biascore.text.spans import Span
+from biascore.text.words import INVISIBLE
+
+_VISIBLE = re.compile(rf"[^\s{INVISIBLE}]")
+
+
+def to_docx(
+    review: Review,
+    *,
+    original: bytes | None = None,
+    author: str = "biascore",
+    suggest: bool = False,
+) -> bytes:
+    """`original` is the Word file that the first draft was read from, and comes back marked up.
+
+    With `suggest`, each open finding's first fix is a tracked change too.
+    """
+    revised = xml_safe(review.report.text)
+    if original is None:
+        revised = as_paragraphs(review.report.text)
+        package = Package(new_file(as_paragraphs(review.first_draft.text), author), "The article")
+    else:
+        package = Package(original, "The original")
+    layout, signer = lay_out(package), Signer(package, author)
+    if original is not None and layout.text != review.first_draft.text:
+        raise InputError(
+            "That Word file is not the one that this review started from: its text differs. "
+            "Choose the file that was first analysed, or export without it."
+        )
+    if not layout.blocks:
+        raise InputError("The first draft has no text. Analyse the revised text as a new article.")
+    # Each stage reads the file again as the last one left it, so no offset has to be carried.
+    if changes := inner_changes(layout.text, revised):
+        track(layout, changes, signer)
+        layout = lay_out(package)
+    places = _Places(xml_safe(review.report.text), layout.text)
+    fixes = _first_fixes(review, places) if suggest else {}
+    comments = [
+        Comment(_covering(places.of(span), fixes.get(span, [])), lines)
+        for span, lines in comments_on(review)
+    ]
+    attach(package, layout, comments, signer)
+    if fixes:
+        track(lay_out(package), [change for fix in fixes.values() for change in fix], signer)
+    return package.save()
+
+
+class _Places:
+    """Offsets in the revised text to offsets in the file's text, which differs only in spacing."""
+
+    def __init__(self, revised: str, written: str) -> None:
+        if _VISIBLE.findall(revised) != _VISIBLE.findall(written):
+            raise InputError(
+                "These edits cannot be placed exactly in that Word file. Export without it."
+            )
+        self._revised, self._written = (
+            [-1, *(found.start() for found in _VISIBLE.finditer(text)), len(text)]
+            for text in (revised, written)
+        )
+
+    def of(self, span: Span) -> Span:
+        return Span(self._at(span.start), self._at(span.end))
+
+    def _at(self, offset: int) -> int:
+        index = bisect_left(self._revised, offset)
+        if self._revised[index - 1] + 1 == offset < self._revised[index]:
+            return self._written[index - 1] + 1
+        return self._written[index]
+
+
+def _first_fixes(review: Review, places: _Places) -> dict[Span, list[Change]]:
+    """By the span of the finding. A fix that overlaps an earlier one is left to its comment."""
+    text, fixes, done = review.report.text, {}, 0
+    for finding in review.open_findings:
+        if finding.fixes and (fix := finding.fixes[0]).start >= done:
+            done = fix.end
+            fixes[finding.span] = [
+                Change(*places.of(Span(fix.start + start, fix.start + end)), inserted)
+                for start, end, inserted in word_changes(text[fix.start : fix.end], fix.inserted)
+            ]
+    return fixes
+
+
+def _covering(span: Span, changes: list[Change]) -> Span:
+    """A comment that ended inside a deletion would make it two changes to accept."""
+    start, end = span
+    for change in changes:
+        if span.overlaps(Span(change.start, change.end)):
+            start, end = min(start, change.start), max(end, change.end)
+    return Span(start, end)

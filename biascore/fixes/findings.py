@@ -1,0 +1,34 @@
+"""From a phrase that the model marks to a finding, with its message and its fixes."""
+
+from collections.abc import Sequence
+
+from biascore.fixes.fixes import fixes_for
+from biascore.models.reading import Phrase
+from biascore.report import Finding
+from biascore.report.reasons import REASONS
+from biascore.text.spans import Span, index_at
+
+IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
+SCARE_QUOTES = (
+    "Quotation marks round so few words can read as a sneer. "
+    "Say who used the words, or drop the marks."
+)
+
+
+def finding_of(text: str, sentence: Span, phrase: Phrase, quotations: Sequence[Span]) -> Finding:
+    """The phrase's offsets count from the start of its sentence."""
+    span = Span(sentence.start + phrase.span.start, sentence.start + phrase.span.end)
+    index = index_at(quotations, span)
+    reason, quoted = REASONS[phrase.reason], index is not None
+    fixes = () if quoted else fixes_for(text, sentence, span, phrase.reason, quotations)
+    advice = IN_QUOTATION if quoted else reason.with_fix if fixes else reason.without_fix
+    message = f"{reason.why} {advice}"
+    if index is not None and phrase.reason == "insinuation":
+        marks = quotations[index]
+        inside = sentence.start <= marks.start and marks.end <= sentence.end
+        bare = text[marks.start + 1 : marks.end - 1].strip(",.")
+        if inside and (span == marks or text[span.start : span.end] == bare):
+            # The marks are the writer's. They get no fix, since they may be a real quotation.
+            span, quoted, message = marks, False, SCARE_QUOTES
+    words, score = text[span.start : span.end], round(phrase.score, 4)
+    return Finding(words, *span, phrase.reason, score, quoted, message, None, fixes, phrase.clear)

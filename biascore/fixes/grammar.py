@@ -1,0 +1,200 @@
+"""Putting words in a phrase's place, or none, and repairing capitals, a/an, commas and spaces."""
+
+import re
+from collections.abc import Sequence
+
+from biascore.fixes import words
+from biascore.fixes.words import DETERMINERS, PREPOSITIONS, can_be, kind_of
+from biascore.report import Fix
+from biascore.text.spans import Span, index_at
+
+_VOWEL_SOUND = re.compile(
+    r"""(?!eu|ewe|once|one\b|ouija|u[bcfgklrstvz][aeiou]|ukr|unani|uni(?![dmn])|unid[io]r)[aeiou]
+    | h(?:eir|onest|ono|our) | 8 | 1[18](?:\d\d)?(?:,\d{3})*(?!\d)""",
+    re.VERBOSE,
+)
+# Spelled out or said as a word, these initials take different articles: an FBI, a FEMA.
+_UNSURE_SOUND = re.compile(r"[FHLMNRSX](?:[A-Z\d]|\b)|[fhlmnrsx]\b|[Hh]erb|[^A-Za-z\d]")
+# These mark part of a longer word, an address or a hashtag.
+_JOINED_BEFORE = re.compile(r"(?:[\w#@/=]|\w[-‐‑.'’]|\w-\n)\Z")
+_JOINED_AFTER = re.compile(r"[\w@/=]|[-‐‑.]\w|-\n")
+_ARTICLE_BEFORE = re.compile(r"(?<![\w'’.-])(an?)\s+[*_(\[]*\Z", re.IGNORECASE)
+_NEXT_WORD = re.compile(r"[\s*_(\[\"“‘']*(\S+)")
+_ASIDES = {",": ",", "dash": "dash", "(": ")"}
+_REACH = 80  # Repairs look this many characters to each side.
+
+
+def edit_for(
+    text: str, sentence: Span, phrase: Span, replacement: str, quotations: Sequence[Span]
+) -> Fix | None:
+    """The whole edit, where "" deletes. None if it cannot be repaired or touches a quotation.
+
+    Whether the sentence can do without the phrase, or take the new words, is the caller's affair.
+    """
+    if not sentence.start <= phrase.start < phrase.end <= sentence.end:
+        return None
+    if _JOINED_BEFORE.search(text, max(sentence.start, phrase.start - 3), phrase.start):
+        return None
+    if _JOINED_AFTER.match(text, phrase.end, sentence.end):
+        return None
+    if replacement:
+        fix = _swap(text, sentence, phrase, replacement)
+    else:
+        fix = _deletion(text, sentence, phrase)
+    fix = fix and _with_article(text, sentence, fix)
+    if fix is None or index_at(quotations, Span(fix.start, fix.end)) is not None:
+        return None
+    return None if fix.inserted == text[fix.start : fix.end] else fix
+
+
+def article_for(word: str) -> str | None:
+    """None when the spelling does not settle it."""
+    if _UNSURE_SOUND.match(word):
+        return None
+    if re.match(r"[Uu](?:[A-Z]|\b)", word):
+        return "a"
+    if re.match("[AEIO][A-Z]", word):
+        return "an"
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
+
+
+def neighbours(
+    text: str, sentence: Span, phrase: Span
+) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
+    """The tokens before the phrase and after it, nearest first."""
+    before = words.TOKEN.finditer(text, max(sentence.start, phrase.start - _REACH), phrase.start)
+    after = words.TOKEN.finditer(text, phrase.end, min(sentence.end, phrase.end + _REACH))
+    return list(before)[::-1], list(after)
+
+
+def is_headline(sentence: str) -> bool:
+    """Whether every longer word has a capital, so that a capital is no sign of a name."""
+    longer = re.findall(r"(?<![\w'’-])[^\W\d_]{4,}", sentence[: 4 * _REACH])
+    capitals = sum(word[0].isupper() for word in longer)
+    return capitals >= 3 and capitals > 0.85 * len(longer) and not sentence.endswith(".")
+
+
+def _capital(phrase: str) -> str:
+    """A name such as "eBay" keeps its own spelling."""
+    return phrase[0].upper() + phrase[1:] if re.split("[ -]", phrase)[0].islower() else phrase
+
+
+def _opens(before: Sequence[re.Match[str]]) -> bool:
+    """Whether a sentence begins here, perhaps after a bullet, a dateline or a colon."""
+    return not any(token[0][0].isalnum() for token in before) or (
+        before[0][0] == ":" or kind_of(before[0][0]) == "dash"
+    )
+
+
+def _swap(text: str, sentence: Span, phrase: Span, replacement: str) -> Fix | None:
+    before, after = neighbours(text, sentence, phrase)
+    old, whole = text[phrase.start : phrase.end], text[sentence.start : sentence.end]
+    previous, following = (side[0][0] if side else "" for side in (before, after))
+    new = replacement.split()
+    if not new:
+        return None
+    if kind_of(new[0]) in ("a", "the") and kind_of(previous) in DETERMINERS - {"her", "this"}:
+        if len(new) == 1 or (kind_of(previous) == "a" and new[0] == "the"):
+            return None
+        new = new[1:]  # The sentence has its own determiner.
+    if new[0].lower() == previous.lower() or new[-1].lower() == following.lower():
+        return None
+    if new[-1].lower() in ("a", "an"):
+        article = _article_at(text[phrase.end : sentence.end])
+        if article is None:
+            return None
+        new[-1] = article
+    if whole.isupper():
+        new = [word.upper() for word in new]
+    elif old[0].isupper():
+        if is_headline(whole):
+            small = PREPOSITIONS | {"a", "the", "and"}
+            new = [word if kind_of(word) in small else _capital(word) for word in new]
+        if _opens(before) or is_headline(whole) or (old.istitle() and following.istitle()):
+            new[0] = _capital(new[0])
+    cased = " ".join(new)
+    if re.match(r"['’](?!\w)", text[phrase.end : phrase.end + 2]) and old[-1] == "s" != cased[-1]:
+        return Fix(cased, phrase.start, phrase.end + 1, f"{cased}{text[phrase.end]}s")
+    return Fix(cased, *phrase, cased)
+
+
+def _deletion(text: str, sentence: Span, phrase: Span) -> Fix | None:
+    before, after = neighbours(text, sentence, phrase)
+    if text[phrase.end : phrase.end + 1] in ("'", "’"):
+        return None
+    if "*" in text[max(phrase.start - 1, 0) : phrase.start] + text[phrase.end : phrase.end + 1]:
+        return None  # Markdown's marks would be left with nothing between them.
+    start, end = phrase
+    opens = _opens(before) and (text[start].isupper() or not before)
+    taken = _marks_to_take([t[0] for t in before[:3]], [t[0] for t in after[:2]], opens)
+    if taken is None:
+        return None
+    left, right = taken
+    start, end = before[left - 1].start() if left else start, after[0].end() if right else end
+    before, after = before[left:], after[right:]
+    if opens:
+        if not after or not after[0][0][0].isalnum():
+            return None
+        if text[phrase.start].isupper() and _capital(after[0][0]) != after[0][0]:
+            kept = text[end : after[0].start()].lstrip()
+            return Fix("", start, after[0].end(), kept + _capital(after[0][0]))
+    head, tail = text[sentence.start : start], text[end : sentence.end]
+    space_before, space_after = head[len(head.rstrip()) :], tail[: len(tail) - len(tail.lstrip())]
+    if not opens and (not space_after or ("\n" in space_after and "\n" not in space_before)):
+        # A mark closes up to the word before it, and the writer's line break stays.
+        apart = " " if tail[:1].isalnum() and head.rstrip()[-1:].isalnum() else ""
+        return Fix("", start - len(space_before), end, apart)
+    keeps_space = not opens and not space_before and not head.endswith(("(", "[", "—", "–"))
+    return Fix("", start, end if keeps_space else end + len(space_after), "")
+
+
+def _marks_to_take(before: list[str], after: list[str], opens: bool) -> tuple[int, int] | None:
+    """How many tokens on each side go with a deleted phrase, such as its commas or its "and"."""
+    previous, earlier, third = (kind_of(token) for token in [*before, "", "", ""][:3])
+    following, later = (kind_of(token) for token in [*after, "", ""][:2])
+    if opens:
+        return (0, 1) if following in (",", ":") else None if following == "and" else (0, 0)
+    if _ASIDES.get(previous) == following:
+        # In "When it closed, sadly, nobody came" one comma still has work to do.
+        opening = before[1:2] and before[1].lower() in ("however", "meanwhile", "instead")
+        return (0, 1) if previous == "," and (opening or later in ("he", "the", "it")) else (1, 1)
+    if following in (".", ")", ""):
+        if previous in (",", "dash", "and"):
+            return (2, 0) if previous == "and" and earlier == "," else (1, 0)
+        return None if previous in DETERMINERS - {"her", "this"} else (0, 0)
+    if following in (",", "and"):
+        if previous in DETERMINERS or previous in PREPOSITIONS:
+            return (0, 1) if later.isupper() else None
+        if previous in ("and", "that", "if", "be", ".") and following == ",":
+            return 0, 1
+        return (1, 0) if previous == "," else None if previous == "and" else (0, 0)
+    before_a_noun = can_be(following, words.NOUN + words.GERUND)
+    if previous in (",", "and") and can_be(earlier, words.ADJECTIVE) and before_a_noun:
+        if not can_be(earlier, words.SINGULAR + words.PLURAL):
+            return 1, 0
+        if third in DETERMINERS or third == ",":
+            return None  # In "the public and angry staff", the word before may be either.
+    return 0, 0
+
+
+def _article_at(rest: str) -> str | None:
+    word = _NEXT_WORD.match(rest)
+    return article_for(word[1].lower() if rest.isupper() else word[1]) if word else None
+
+
+def _with_article(text: str, sentence: Span, fix: Fix) -> Fix | None:
+    reach = max(sentence.start, fix.start - _REACH), fix.start + text[fix.start].isspace()
+    old = _ARTICLE_BEFORE.search(text, *reach)
+    if old is None:
+        return fix
+    article = _article_at(fix.inserted + text[fix.end : min(sentence.end, fix.end + _REACH)])
+    if article == old[1].lower():
+        return fix
+    whole = text[sentence.start : sentence.end]
+    opens = _opens(neighbours(text, sentence, Span(*old.span(1)))[0])
+    if article is None or (old[1] == "A" and not opens and not is_headline(whole)):
+        return None  # The letter in "Plan A" is no article.
+    if old[1][0].isupper():
+        article = article.upper() if whole.isupper() else article.capitalize()
+    inserted = article + text[old.end(1) : fix.start] + fix.inserted
+    return Fix(fix.replacement, old.start(), fix.end, inserted)

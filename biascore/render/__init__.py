@@ -1,1 +1,0 @@
-"""Reports and figures from results. Nothing here imports Streamlit."""

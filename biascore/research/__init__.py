@@ -1,0 +1,1 @@
+"""Data sets, training, evaluation, collections and figures. Editors' code imports none of it."""

@@ -1,0 +1,160 @@
+"""A scored table of articles, told apart into the user's columns and ours."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from biascore.errors import InputError
+from biascore.research.collections.dates import holds_dates
+from biascore.research.collections.scoring import (
+    ARTICLE_COLUMNS,
+    FINDING_COUNTS,
+    FORMAT_1_ARTICLE_COLUMNS,
+    PREFIX,
+    SOURCE_COLUMNS,
+)
+
+BLANK = "(blank)"
+_NOT_ENGLISH = "does not look like English"  # Every release's warning has these words.
+_ADDED_COLUMNS = [name for name in ARTICLE_COLUMNS if name not in FORMAT_1_ARTICLE_COLUMNS]
+_MAY_BE_BLANK = ("word_count", *FINDING_COUNTS, *SOURCE_COLUMNS)
+_PHRASE = r"^(?P<start>\d+):(?P<reason>\w+):(?P<voice>\w+):(?P<source>\w+):(?P<phrase>.*)"
+_OTHER_TABLES = {  # Findings come first, since they have a sentence's number too.
+    "findings": ("article_number", "sentence_number", "reason", "message"),
+    "sentences": ("article_number", "sentence_number", "probability", "biased"),
+    "problems": ("article_number", "where", "problem"),
+}
+
+
+def output_table(columns: Sequence[str]) -> str | None:
+    """Which of the tables of `biascore corpus` has these columns, if any."""
+    if 2 * len(_find(FORMAT_1_ARTICLE_COLUMNS, columns)) > len(FORMAT_1_ARTICLE_COLUMNS):
+        return "articles"
+    matches = (t for t, ours in _OTHER_TABLES.items() if len(_find(ours, columns)) == len(ours))
+    return next(matches, None)
+
+
+def _find(names: Iterable[str], columns: Sequence[str]) -> dict[str, str]:
+    """The column for each of our names. If the user has one of that name, ours is the later."""
+    exact = {column.replace(PREFIX, ""): column for column in columns}
+    loose = {_plain(column).replace(PREFIX, ""): column for column in columns}
+    return {name: found for name in names if (found := exact.get(name) or loose.get(name))}
+
+
+def _plain(column: str) -> str:
+    return "_".join(column.casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    name: str
+    table: pd.DataFrame
+    texts: pd.Series
+    facts: pd.DataFrame  # These are the user's other columns.
+    scores: pd.DataFrame  # These are ours, under their plain names.
+
+    @classmethod
+    def of(cls, articles: pd.DataFrame, name: str) -> "Collection":
+        """The index holds the rows' numbers. Columns may have been added, and rows left out."""
+        if articles.empty or output_table(list(articles)) != "articles":
+            raise InputError(f"{name} is not the articles table of `biascore corpus`. Choose that.")
+        cells = articles.fillna("").astype(str)
+        ours = _our_columns(list(cells), name)
+        scores = pd.DataFrame({plain: cells[column] for plain, column in ours.items()})
+        scores = scores.reindex(columns=list(ARTICLE_COLUMNS), fill_value="")
+        for column, kind in ARTICLE_COLUMNS.items():
+            if kind is not str:
+                scores[column] = _numbers(scores[column], name)
+        given, wanted = cells.drop(columns=list(ours.values())), scores["text_column"].iloc[0]
+        text = wanted if wanted in given else {_plain(c): c for c in given}.get(_plain(wanted))
+        if text is None:
+            raise InputError(f"{name} has lost its text column, {wanted!r}. Put it back.")
+        return cls(name, articles, given[text], given.drop(columns=text), scores)
+
+    @cached_property
+    def foreign(self) -> pd.Series:
+        return self.scores["warnings"].str.contains(_NOT_ENGLISH, regex=False)
+
+    @cached_property
+    def counted(self) -> pd.DataFrame:
+        """The articles that enter comparisons: those that were scored, and are in English."""
+        return self.scores[(self.scores["sentences"] > 0) & ~self.foreign]
+
+    @property
+    def has_findings(self) -> bool:
+        return bool(self.scores["findings"].notna().any())
+
+    @cached_property
+    def date_columns(self) -> list[str]:
+        return [column for column in self.facts if holds_dates(self.facts[column])]
+
+    def with_facts(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.join(self.facts.rename(columns={name: f"{name} (yours)" for name in rows}))
+
+    def groups(self, column: str | None) -> pd.Series:
+        """Names that differ only in case or spacing are one group, under its commonest spelling."""
+        if column is None:
+            return pd.Series("All articles", self.facts.index)
+        names = self.facts[column].str.split().str.join(" ").astype(str).replace("", BLANK)
+        spellings: dict[str, str] = {}
+        for spelling in names.value_counts(sort=True).index:
+            spellings.setdefault(_key(spelling), spelling)
+        return names.map(lambda name: spellings[_key(name)])
+
+    @cached_property
+    def phrases(self) -> pd.DataFrame:
+        """A row for each finding. With no findings, the model's loaded words stand in."""
+        if self.has_findings:
+            found = items(self.counted["phrases"]).str.extract(_PHRASE).dropna()
+        else:
+            found = pd.concat(
+                items(self.counted[f"words_{voice}"])
+                .to_frame("phrase")
+                .assign(start=0, reason="", voice=voice, source="model")
+                for voice in ("writer", "quoted")
+            )
+        found = found.astype({"start": int}).assign(phrase=found["phrase"].map(_key).astype(str))
+        return found.rename_axis("article").reset_index()
+
+
+def items(cells: pd.Series) -> pd.Series:
+    """The items of a column of lists, each under its row's index."""
+    return cells[cells != ""].str.split("|").explode().astype(str)
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).lower().replace("’", "'")
+
+
+def _our_columns(columns: Sequence[str], name: str) -> dict[str, str]:
+    added = 2 * len(_find(_ADDED_COLUMNS, columns)) > len(_ADDED_COLUMNS)
+    expected = ARTICLE_COLUMNS if added else FORMAT_1_ARTICLE_COLUMNS
+    found = _find(expected, columns)
+    if missing := [column for column in expected if column not in found]:
+        raise InputError(
+            f"{name} is a scored table that lacks these columns: {', '.join(missing)}. "
+            "Put them back, or use the file as it was written."
+        )
+    return found
+
+
+def _numbers(cells: pd.Series, name: str) -> pd.Series:
+    """Only a share has decimals, which a spreadsheet may have saved with a comma."""
+    cells = cells.astype(str).str.strip()
+    is_share = cells.name in ("threshold", "unnamed_share")
+    typed = (
+        cells.str.replace(",", ".") if is_share else cells.str.replace(r"[.,]0$", "", regex=True)
+    )
+    numbers = pd.to_numeric(typed.where(typed.str.isdecimal() | is_share), errors="coerce")
+    sound = numbers.between(0, 1) if is_share else numbers.notna()
+    if cells.name in _MAY_BE_BLANK:
+        sound |= cells == ""
+    if not sound.all():
+        raise InputError(
+            f"{name}, row {cells[~sound].index[0]}, has {cells[~sound].iloc[0]!r} in its column "
+            f"{cells.name!r}, which no scoring writes. Mend that cell, or delete the row."
+        )
+    return numbers

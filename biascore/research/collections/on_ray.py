@@ -1,0 +1,68 @@
+"""The same scoring on Ray Data, with one model a worker. Only the driver reads and writes files."""
+
+import json
+import os
+from dataclasses import asdict
+from typing import Any
+
+import pyarrow as pa
+
+from biascore.errors import BiascoreError, InputError
+from biascore.research.collections.inputs import Article
+from biascore.research.collections.job import Job, Pending, Scored, Scorer
+
+
+class _Worker:
+    def __init__(self, job: Job, device: str) -> None:
+        self._score = Scorer(job, device)
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        articles = [Article(**fields) for fields in json.loads(row["batch"])]
+        return {"number": row["number"], "rows": json.dumps(self._score(articles))}
+
+
+def score_on_ray(pending: Pending, job: Job, *, address: str, workers: int, device: str) -> Scored:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if address == "local":
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system: stay on loopback.
+    try:
+        import ray
+    except ImportError as error:
+        raise InputError("--ray needs Ray. In biascore's folder: pip install '.[ray]'") from error
+
+    try:
+        ray.init(
+            address,
+            log_to_driver=False,
+            **({"include_dashboard": False} if address == "local" else {}),
+        )
+        ray.data.DataContext.get_current().enable_progress_bars = False
+        resources = ray.cluster_resources()
+        on_gpu = device.startswith("cuda") or (device == "auto" and "GPU" in resources)
+        if resources.get(kind := "GPU" if on_gpu else "CPU", 0) < workers:
+            raise InputError(f"Ray has fewer than {workers} {kind}s. Lower --workers.")
+        # Batches wait in Ray's object store, which spills to disk.
+        blocks = [
+            ray.put(
+                pa.table({"number": [number], "batch": [json.dumps([asdict(a) for a in batch])]})
+            )
+            for number, batch in pending
+        ]
+        if not blocks:
+            return
+        scored = ray.data.from_arrow_refs(blocks).map(
+            _Worker,
+            fn_constructor_args=(job, "cuda" if on_gpu else "cpu"),
+            compute=ray.data.ActorPoolStrategy(size=workers),
+            num_cpus=1,
+            num_gpus=int(on_gpu),
+        )
+        for row in scored.iter_rows():
+            yield int(row["number"]), json.loads(row["rows"])
+    except (ConnectionError, ray.exceptions.RayError) as error:
+        raise BiascoreError(
+            f"Ray stopped: {str(error).strip().splitlines()[-1]} Check that the cluster is up and "
+            "that every node has biascore and the model. The same command then goes on."
+        ) from error
+    finally:
+        ray.shutdown()

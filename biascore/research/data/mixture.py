@@ -1,0 +1,51 @@
+"""Everything that the findings model learns from, as one list of labelled sentences."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from biascore.research.data.findings import Labelled, Split, with_texts, written_examples
+from biascore.research.data.sentences import Dataset, Example, sentence_id, wording_id
+from biascore.research.data.splits import hold_out
+from biascore.research.data.types import Typed, own_rows
+
+_VALIDATION_SHARE = 0.1
+
+
+def training_mixture(
+    articles: Iterable[str],
+    verdicts: Dataset,
+    weak_verdicts: Sequence[Example],
+    typed: Sequence[Typed],
+    seed: int,
+) -> list[Labelled]:
+    """Training and validation rows. None repeats a test row, and no training row a validation row.
+
+    `verdicts` are people's, as in BABE. `weak_verdicts` are a model's, and count only on the
+    sentences whose findings we have labelled.
+    """
+    training, validation = hold_out(verdicts.trainable(), _VALIDATION_SHARE, seed)
+    weak = {example.text: example.label for example in weak_verdicts}
+    labelled = with_texts([*articles, *weak, *(row.text for row in (*training, *validation))])
+    rows = {row.text: replace(row, biased=weak.get(row.text)) for row in labelled}
+    tested = {wording_id(example.text) for example in verdicts.test}
+    tested |= {wording_id(entry.text) for entry in typed if entry.is_test}
+    tested |= {wording_id(row.text) for row in labelled if row.split == "test"}
+
+    parts: dict[Split, list[Example]] = {"train": training, "validation": validation}
+    for split, examples in parts.items():
+        for text, label in ((example.text, example.label) for example in examples):
+            row = rows.get(text) or Labelled(sentence_id(text), "babe", split, text=text)
+            rows[text] = replace(row, source="babe", split=split, biased=label)
+    for entry in (*typed, *own_rows([])):
+        row = Labelled(sentence_id(entry.text), "types", "train", None, entry.types)
+        rows.setdefault(entry.text, replace(row, text=entry.text))
+    rows |= {row.text: row for row in written_examples()}
+
+    held_out = {wording_id(row.text) for row in rows.values() if row.split == "validation"}
+    return [
+        row
+        for row in rows.values()
+        if (wording := wording_id(row.text)) not in tested
+        and (row.split == "validation" or wording not in held_out)
+    ]

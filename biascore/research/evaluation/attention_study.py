@@ -1,0 +1,155 @@
+"""Does one model attend to more meaningful words? A view of a stored run."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+
+from biascore import stats
+from biascore.errors import InputError
+from biascore.models.manifest import USUAL_THRESHOLD
+from biascore.research.evaluation.run_settings import (
+    FORMAT,
+    Data,
+    Positive,
+    Settings,
+    StudySettings,
+)
+from biascore.research.evaluation.runs import Run, holds_run, in_order, read_run
+from biascore.storage import read_json
+from biascore.storage.paths import ASSETS
+
+SHIPPED = ASSETS / "studies" / "attention"
+PROTOCOL = "attention study"
+PAPER_VIEW = "Attention (the paper's view)"
+# A run has each of the `SCORES` for each method, in a column such as `rollout_average_precision`.
+METHODS = {
+    "attention": PAPER_VIEW,
+    "rollout": "Attention rollout",
+    "gradients": "Integrated gradients",
+    "leave_one_out": "Leave one word out",
+    "random": "Random order",
+}
+SCORES = ("average_precision", "without_top_words")
+_CONVERGENCE = ["convergence_error", "logit_change"]
+_MEASURES = {"average_precision": "Average precision", "fall": "Fall in probability"}
+_LEGACY_SETTINGS, _LEGACY_SCORES = "study.json", "scores.csv"
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    run: Run
+    settings: StudySettings
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each method, sentence and model."""
+        rows = self.run.predictions
+        scores = pd.concat(
+            rows[["sentence", "model", "probability"]].assign(
+                method=title, **{score: rows[f"{method}_{score}"] for score in SCORES}
+            )
+            for method, title in METHODS.items()
+        ).reset_index(drop=True)
+        return scores.assign(fall=scores["probability"] - scores["without_top_words"])
+
+    @property
+    def sentences(self) -> int:
+        return self.scores["sentence"].nunique()
+
+    def table(self) -> pd.DataFrame:
+        """Means over sentences, with 95% bootstrap intervals."""
+        table = []
+        for (method, model), rows in self.scores.groupby(["method", "model"], sort=False):
+            entry = {"Method": method, "Model": model}
+            for column, label in _MEASURES.items():
+                mean = stats.bootstrap_mean(rows[column])
+                entry[label] = f"{mean.estimate:.3f} ({mean.low:.3f} to {mean.high:.3f})"
+            table.append(entry)
+        return pd.DataFrame(table)
+
+    def finding(self) -> str:
+        """The paper's claim, as a paired difference between the first two models."""
+        models = list(self.run.settings.models)[:2]
+        seen = self.scores[self.scores["method"] == PAPER_VIEW]
+        both = seen.pivot(index="sentence", columns="model", values="average_precision")
+        ahead, behind = both[models].mean().sort_values(ascending=False).index
+        gap = stats.bootstrap_mean(both[ahead] - both[behind])
+        verdict = (
+            f"{ahead} ranks the experts' words better than {behind}"
+            if gap.low > 0
+            else f"neither ranks the experts' words reliably better; {ahead} is ahead"
+        )
+        return (
+            f"In the paper's view, {verdict}, by {gap.estimate:.3f} in average precision "
+            f"(95% interval {gap.low:.3f} to {gap.high:.3f}, {self.sentences} sentences)."
+        )
+
+    def convergence(self) -> str:
+        rows = self.run.predictions
+        error, change = (rows[c].abs().median() for c in ("convergence_error", "logit_change"))
+        return (
+            f"Integrated gradients took {self.settings.steps} steps. Their median convergence "
+            f"error was {error:.2f} in logits, against a median change of {change:.2f}."
+        )
+
+
+def holds_study(folder: Path) -> bool:
+    return holds_run(folder) or (folder / _LEGACY_SCORES).exists()
+
+
+def read_study(folder: Path = SHIPPED) -> Study:
+    numbers = [*(f"{method}_{score}" for method in METHODS for score in SCORES), *_CONVERGENCE]
+    try:
+        run = read_run(folder) if holds_run(folder) else _legacy_run(folder)
+        if run.settings.study is None:
+            raise InputError(f"{folder} holds a run that is not a study. Choose another folder.")
+        rows = run.predictions.astype(dict.fromkeys(numbers, float))
+        if rows[numbers].isna().any(axis=None) or set(run.models) != set(run.settings.models):
+            raise ValueError("scores are missing")
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError) as error:
+        raise InputError(
+            f"The study in {folder} is damaged ({error}). Restore it, or delete it and run "
+            "`biascore attention-study`."
+        ) from error
+    return Study(replace(run, predictions=rows), run.settings.study)
+
+
+class _LegacySettings(msgspec.Struct):
+    models: tuple[str, str]
+    fingerprint: str
+    seed: int
+    steps: Positive
+    top_words: Positive
+    data: str = ""
+    versions: dict[str, str] = {}
+    hardware: str = ""
+
+
+def _legacy_run(folder: Path) -> Run:
+    """Release 0.1 stored a study in files of its own, with a row for each method."""
+    old = read_json(folder / _LEGACY_SETTINGS, _LegacySettings, newest=FORMAT)
+    settings = Settings(
+        protocol=PROTOCOL,
+        seed=old.seed,
+        data=Data(old.data, None, old.fingerprint),
+        models={name: {} for name in old.models},
+        study=StudySettings(old.steps, old.top_words),
+        versions=old.versions,
+        hardware=old.hardware,
+    )
+    scores = pd.read_csv(folder / _LEGACY_SCORES, dtype={"sentence": str, "model": str})
+    scores = scores.rename(columns={"log_odds_change": "logit_change"})
+    scores = scores.set_index(["model", "sentence"])
+    parts = {method: scores[scores["method"] == title] for method, title in METHODS.items()}
+    gradients = parts["gradients"]
+    rows = gradients[["probability"]].assign(
+        threshold=USUAL_THRESHOLD,
+        **{f"{method}_{s}": part[s] for method, part in parts.items() for s in SCORES},
+        **{column: gradients[column] for column in _CONVERGENCE},
+    )
+    rows = rows.reset_index().assign(repeat=1, fold=1, label=1)
+    return Run(folder.name, settings, in_order(rows))

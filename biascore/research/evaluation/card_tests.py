@@ -1,0 +1,189 @@
+"""The tests of a model's card: gathering each one's rows, scoring them, and storing the run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import replace
+
+from biascore.errors import InputError
+from biascore.models.adapter_model import AdapterModel
+from biascore.models.manifest import read_manifest, read_seen
+from biascore.models.reading import Reading
+from biascore.models.registry import AnyDetector
+from biascore.report.bias_types import NO_GROUP
+from biascore.research.data import findings as labels
+from biascore.research.data.articles import read_articles
+from biascore.research.data.sentences import Example, load_dataset, sentence_id, wording_id
+from biascore.research.data.types import OWN_ROWS, read_typed
+from biascore.research.evaluation import scoring
+from biascore.research.evaluation.audit import SUITE, audit_sentences
+from biascore.research.evaluation.run_settings import FIXED_MODELS, Data, Settings
+from biascore.research.evaluation.runs import example_rows, holds_run, read_run, write_run
+from biascore.research.evaluation.stored_findings import Marked, to_cell
+from biascore.research.evaluation.stored_tests import (
+    CHECK_TYPES,
+    GIVEN_TYPES,
+    SENTENCES,
+    TOKEN_COUNTS,
+    bundled_name,
+    run_folder,
+)
+from biascore.research.training.learners import FeatureCache
+from biascore.research.training.provenance import provenance
+from biascore.storage import require_same_job
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """What one test gives a model: `text`, `label` and further columns, which are stored too."""
+
+    data: Data
+    rows: pd.DataFrame
+    examples: Sequence[Example] = ()  # These are the same rows, with their loaded words.
+
+
+def _cases(name: str, rows: pd.DataFrame) -> Cases:
+    fingerprint = sentence_id(repr(list(rows["text"])))
+    return Cases(Data(name, len(rows), fingerprint), rows.astype({"label": "Int64"}))
+
+
+def sentence_cases(source: str, folder: Path, *, validation: bool) -> Cases:
+    """The validation rows are those that the model's own training held out."""
+    data = load_dataset(source)
+    if validation:
+        roles = read_seen(folder)
+        examples = tuple(r for r in data.train if roles.get(wording_id(r.text)) == "validation")
+        if not examples:
+            raise InputError(f"{folder.name} held out no rows of {data.name}. Give its own --data.")
+    elif not (examples := data.test):
+        raise InputError("The data has no test rows. Give a folder with train and test tables.")
+    rows = example_rows(examples)
+    types = {row.sentence: row.types[0] for row in labels.stored_labels() if row.types}
+    rows["type"] = [types.get(sentence_id(text)) for text in rows["text"]]
+    return Cases(Data(data.name, len(rows), data.fingerprint), rows, examples)
+
+
+def news_cases(source: Path, *, validation: bool) -> Cases:
+    rows = read_articles(source, "tune" if validation else "test")
+    if "spans" in rows:
+        rows["marked"] = [to_cell(Marked(*span) for span in spans) for spans in rows.pop("spans")]
+    return _cases(source.name, rows)
+
+
+def finding_cases(source: Path, *, validation: bool) -> Cases:
+    split = "validation" if validation else "test"
+    labelled = labels.with_texts(labels.read_texts(source))
+    rows = pd.DataFrame(
+        {
+            "text": row.text,
+            "label": int(bool(row.findings)),
+            "article": row.article,
+            "marked": to_cell(Marked(*f.span, f.reason, f.strength) for f in row.findings),
+            "type": row.types[0] if row.types else None,
+        }
+        for row in labelled
+        if row.source == "news" and row.split == split and row.findings is not None
+    )
+    if rows.empty:
+        raise InputError(
+            f"{source.name} has none of the {split} sentences that we labelled. "
+            "The default model's card says which articles to fetch."
+        )
+    return _cases(source.name, rows)
+
+
+def type_cases(source: Path) -> Cases:
+    given = [row for row in read_typed(source) if row.is_test]
+    if not given:
+        raise InputError(f"{source} has no rows whose split is 'test'. Add some.")
+    parts = {GIVEN_TYPES: given, CHECK_TYPES: read_typed(OWN_ROWS / "check.csv")}
+    rows = pd.DataFrame(
+        {"text": row.text, "label": None, "source": name, "type": row.types[0]}
+        for name, part in parts.items()
+        for row in part
+    )
+    return _cases(source.name, rows)
+
+
+def audit_cases() -> Cases:
+    return _cases(SUITE.name, audit_sentences())
+
+
+def score_cases(
+    model: AnyDetector, folder: Path, cases: Cases, features: FeatureCache | None = None
+) -> pd.DataFrame:
+    manifest, rows = read_manifest(folder), cases.rows
+    with_types = "type" in rows and bool(manifest.findings or manifest.types)
+    with_words = bool(cases.examples) and manifest.word_threshold is not None
+    cache = None if with_types or with_words else features
+    readings = scoring.read(model, list(rows["text"]), cache)
+    if with_types:
+        rows = rows.assign(predicted_type=[_first_type(reading) for reading in readings])
+    else:
+        rows = rows.drop(columns="type", errors="ignore")
+    if with_words and isinstance(model, AdapterModel):
+        counts = _token_counts(model, cases.examples, readings)
+        rows = rows.join(pd.DataFrame(counts, columns=TOKEN_COUNTS, dtype="Int64"))
+    return scoring.predictions(bundled_name(folder) or folder.name, model, rows, readings)
+
+
+def _first_type(reading: Reading) -> str:
+    return reading.types[0].name if reading.types else NO_GROUP
+
+
+def _token_counts(
+    model: AdapterModel, examples: Sequence[Example], readings: Sequence[Reading]
+) -> Iterable[tuple[int | None, ...]]:
+    for row, reading in zip(examples, readings, strict=True):
+        if row.words is None:
+            yield None, None, None
+            continue
+        spans = [span for span in model.tokenizer.encode(row.text).spans if span]
+        loaded = {span for span, _ in reading.loaded}
+        marked, found = np.array(row.marks(spans)), np.array([span in loaded for span in spans])
+        yield int(marked.sum()), int(found.sum()), int(marked @ found)
+
+
+def require_room(folder: Path, test: str, cases: Cases) -> None:
+    """A run that other models share takes only the rows that they were given."""
+    if _joins_others(folder, test):
+        place = run_folder(folder, test)
+        stored = read_run(place).settings.data
+        require_same_job(place, {"data": stored.fingerprint}, {"data": cases.data.fingerprint})
+
+
+def _joins_others(folder: Path, test: str) -> bool:
+    return test == SENTENCES and bool(bundled_name(folder)) and holds_run(run_folder(folder, test))
+
+
+def store_test(
+    model: AnyDetector, folder: Path, test: str, cases: Cases, scored: pd.DataFrame
+) -> list[str]:
+    """Replaces the model's earlier predictions for this test, and returns any warnings."""
+    name, place = scored["model"].iloc[0], run_folder(folder, test)
+    seen, warnings = scoring.seen_by(name, folder, cases.rows["text"])
+    scored, recipe, made = (
+        scored.assign(seen=seen),
+        scoring.recipe_of(folder),
+        provenance(model.device),
+    )
+    if _joins_others(folder, test):
+        run = read_run(place)
+        others = [text for text in run.settings.warnings if not text.startswith(f"{name} ")]
+        models = run.settings.models | {name: recipe | made}
+        settings = replace(run.settings, models=models, warnings=(*others, *warnings))
+        scored = pd.concat([scored, run.predictions[run.predictions["model"] != name]])
+    else:
+        settings = Settings(
+            protocol=FIXED_MODELS,
+            data=cases.data,
+            has_unlabelled_rows=bool(scored["label"].isna().any()),
+            models={name: recipe},
+            warnings=tuple(warnings),
+            **made,
+        )
+    write_run(place, settings, scored)
+    return warnings

@@ -1,0 +1,155 @@
+"""What a model's stored test predictions say, alone or beside other models'. Loads no model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from biascore.models.registry import REPRODUCTIONS
+from biascore.research.data.articles import PEER, scored_by_peers
+from biascore.research.evaluation import measures
+from biascore.research.evaluation.audit import audit_measures
+from biascore.research.evaluation.measures import Measure
+from biascore.research.evaluation.stored_tests import (
+    AUDIT,
+    CHECK_TYPES,
+    FINDINGS,
+    NEWS,
+    SENTENCES,
+    TYPES,
+    Tested,
+    read_tested,
+)
+from biascore.storage.paths import MODELS
+
+NEWS_TYPES, LEANING = "news-types", "leaning"
+_GIVEN = "The labels are those of the data that `biascore card` was given."
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    note: str  # This says whose labels the figures rest on.
+    for_own_data: str | None = None  # This replaces the note where a user chose the data.
+
+
+HEADINGS = {
+    FINDINGS: Heading(
+        "Findings on news",
+        "**A model's labels.** The sentences are from real articles, and were model-labelled by "
+        "the same guide as the training rows. A finding and a label match when they overlap, "
+        "each used once.",
+    ),
+    NEWS: Heading(
+        "Whole news articles",
+        "**People's labels.** This is lexical bias in BASIL's articles, as its annotators marked "
+        "it. Spans are counted in every sentence, and verdicts in the sentences that both peers "
+        "scored. The peers are two published RoBERTa detectors, trained on BABE and on "
+        "Anno-lexical, whose predictions came with our copy of the data.",
+        _GIVEN,
+    ),
+    SENTENCES: Heading(
+        "Single sentences",
+        "**People's labels.** Trained experts labelled these sentences of BABE, and over half "
+        "are biased.",
+        _GIVEN,
+    ),
+    NEWS_TYPES: Heading(
+        "Bias type on real news",
+        "**A model's labels.** These are the slanted sentences among the news and BABE rows, "
+        "whether or not the model flags them. The model's first type must be the label's main "
+        "one. Every type counts equally in macro F1, so the rare ones make it unsteady.",
+    ),
+    TYPES: Heading(
+        "Bias type on synthetic text",
+        "**Mostly a model's labels.** GUS is model-written and model-labelled, and crowd workers "
+        "wrote and labelled CrowS-Pairs. The news-style check is model-written and "
+        "model-labelled. All are blunter than real copy.",
+        f"{_GIVEN} The news-style check is model-written and model-labelled.",
+    ),
+    AUDIT: Heading(
+        "Behaviour checks",
+        "**Model-written sentences** that no model was trained on, from `biascore audit`. "
+        "Findings have changed when their reasons or their places in the template differ. "
+        "A findings model gives many words for rival groups one embedding, so those swaps "
+        "cannot change it.",
+    ),
+    LEANING: Heading(
+        "Errors by the outlet's leaning",
+        "**People's labels.** These are the same sentences of BABE.",
+        _GIVEN,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    models: dict[str, list[Measure]]
+    bundled: bool = False
+
+    @property
+    def title(self) -> str:
+        return HEADINGS[self.key].title
+
+    @property
+    def note(self) -> str:
+        heading = HEADINGS[self.key]
+        return heading.note if self.bundled else heading.for_own_data or heading.note
+
+
+def card_models(folder: Path) -> list[Tested]:
+    """Any model but a reproduction has the reproductions beside it."""
+    tested = read_tested(folder)
+    beside = () if tested.name in REPRODUCTIONS else REPRODUCTIONS
+    return [tested, *(read_tested(MODELS / name) for name in beside)]
+
+
+def scorecard(models: Sequence[Tested]) -> list[Section]:
+    """The first model's tests. Another stands beside it where it was given the same sentences."""
+    first = models[0]
+    found: dict[str, dict[str, list[Measure]]] = {key: {} for key in HEADINGS}
+    for model in models:
+        rows = {t: rows for t, rows in model.rows.items() if _alike(rows, first.rows.get(t))}
+        for key, part in _measures(model, rows):
+            if model is first or found[key]:
+                found[key].setdefault(model.name, []).extend(part)
+    if NEWS in first.rows:
+        news = scored_by_peers(first.rows[NEWS])
+        for peer in news.columns[news.columns.str.startswith(PEER)]:
+            found[NEWS][peer] = list(measures.news_measures(news, news[peer] == 1))
+    return [Section(key, part, first.bundled) for key, part in found.items() if any(part.values())]
+
+
+def _alike(rows: pd.DataFrame, others: pd.DataFrame | None) -> bool:
+    if others is None:
+        return False
+    return list(scored_by_peers(rows)["sentence"]) == list(scored_by_peers(others)["sentence"])
+
+
+def _measures(
+    model: Tested, tests: dict[str, pd.DataFrame]
+) -> Iterator[tuple[str, Iterable[Measure]]]:
+    thresholds, threshold = model.thresholds, model.thresholds.sentence
+    if (rows := tests.get(FINDINGS)) is not None:
+        yield FINDINGS, measures.finding_measures(rows, thresholds)
+    if (rows := tests.get(NEWS)) is not None:
+        if "findings" in rows and "marked" in rows:
+            yield NEWS, measures.span_measures(rows, thresholds)
+        rows = scored_by_peers(rows)
+        yield NEWS, measures.news_measures(rows, rows["probability"] >= threshold)
+    if (rows := tests.get(SENTENCES)) is not None:
+        yield SENTENCES, measures.sentence_measures(rows, threshold)
+        if "tokens_both" in rows:
+            yield SENTENCES, measures.token_measures(rows, threshold)
+        if "leaning" in rows:
+            yield LEANING, measures.leaning_measures(rows, threshold)
+    real = [tests[test] for test in (FINDINGS, SENTENCES) if "type" in tests.get(test, ())]
+    if real:
+        yield NEWS_TYPES, measures.type_measures(pd.concat(real).dropna(subset="type"), each=True)
+    if (rows := tests.get(TYPES)) is not None:
+        yield TYPES, measures.type_measures(rows[rows["source"] != CHECK_TYPES])
+        yield TYPES, measures.type_check_measures(rows[rows["source"] == CHECK_TYPES])
+    if (rows := tests.get(AUDIT)) is not None:
+        yield AUDIT, audit_measures(rows, thresholds)

@@ -1,0 +1,1 @@
+"""Researchers' figures and tables. Nothing here imports Streamlit."""

@@ -1,0 +1,42 @@
+"""The one tokeniser: words as typed, possessive endings, and marks."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from biascore.text.spans import Span
+
+# Accents typed as separate marks and soft hyphens are inside a word.
+_LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad]+[^\W_]*)*"
+_JOINT = r"[-‐‑]|['’](?![sS]\b)|(?<=\d)[.,:](?=\d)|(?<=\b[A-Z])\.(?=[A-Z]\b)"
+_TOKEN = re.compile(
+    rf"{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*|(?<=[\w.])['’][sS]\b|--|[^\s\u200b\u2060\ufeff]"
+)
+_PLAIN = str.maketrans("’‐‑", "'--", "\u00ad")
+
+
+class Token(NamedTuple):
+    """ "Right-wing", "don't", "4.50" and "U.S" are one token each, and "mayor's" is two."""
+
+    start: int
+    end: int
+    text: str
+    norm: str  # in small letters, with plain apostrophes and hyphens
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum()
+
+
+def normal(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.casefold().translate(_PLAIN))
+
+
+def tokenize(text: str) -> list[Token]:
+    return [Token(*found.span(), found[0], normal(found[0])) for found in _TOKEN.finditer(text)]
