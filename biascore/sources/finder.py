@@ -11,16 +11,16 @@ from biascore.sources.passages import Passage, read_passages
 from biascore.sources.records import UNCLEAR, Source, Statement, in_order
 from biascore.sources.speakers import Speaker, Speakers
 from biascore.sources.tokens import Tag, Token, count_words, is_speech, is_whole
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 _BEFORE_WHAT_WAS_SAID = frozenset({"on", "that", ",", ":"})
 _NEW_CLAUSE = frozenset({"while", "but", "and", "whereas", "although", "though", ";"})
 
 
-def find_sources(
-    text: str, sentences: Sequence[Span], quotations: Sequence[Span]
-) -> tuple[Source, ...]:
-    passages = list(read_passages(text, sentences, quotations))
+def find_sources(doc: Doc, roles: Sequence[object]) -> tuple[Source, ...]:
+    text = doc.text
+    passages = list(read_passages(text, doc.sentences, doc.quotations))
     speakers = Speakers(mention for passage in passages for mention in passage.mentions)
     said: defaultdict[Speaker | None, list[Statement]] = defaultdict(list)
     speaking: tuple[Speaker | None, str] = (None, "")  # A bare quotation gets these.

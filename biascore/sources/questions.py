@@ -7,9 +7,10 @@ from itertools import chain
 
 from biascore.sources import vocabulary as v
 from biascore.sources.accusations import unanswered
-from biascore.sources.genres import is_sport_or_arts
+from biascore.sources.genres import is_column, is_sport_or_arts
 from biascore.sources.records import Question, Source, Statement, share, unnamed_share
 from biascore.sources.tokens import count_words
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 BRIEF_WORDS = 250
@@ -23,7 +24,8 @@ _DENSE = 0.4
 _DELIBERATE = re.compile(r"\b(?:falsely|wrongly|inaccurately|initially|later|first) claim")
 
 
-def ask(text: str, sentences: Sequence[Span], sources: Sequence[Source]) -> tuple[Question, ...]:
+def ask(doc: Doc, sources: Sequence[Source]) -> tuple[Question, ...]:
+    text, sentences = doc.text, doc.sentences
     length = count_words(text)
     known = [source for source in sources if source.kind != "unclear"]
     if len(known) <= 1 and length < BRIEF_WORDS:
@@ -32,7 +34,8 @@ def ask(text: str, sentences: Sequence[Span], sources: Sequence[Source]) -> tupl
     if not lopsided and not is_sport_or_arts(text):
         lopsided = _one_source(sources, length)
     questions = (*_no_reply(text, sentences, sources), _uneven_verbs(text, known), lopsided)
-    return tuple(question for question in questions if question)
+    asked = tuple(question for question in questions if question)
+    return () if asked and is_column(text, doc.quotations) else asked
 
 
 def _places(statements: Iterable[Statement]) -> tuple[Span, ...]:

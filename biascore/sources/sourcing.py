@@ -7,9 +7,9 @@ from typing import Any
 
 from biascore.sources.corrections import Corrections
 from biascore.sources.finder import find_sources
-from biascore.sources.genres import is_column
 from biascore.sources.questions import ask
 from biascore.sources.records import Question, Source
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 
@@ -23,7 +23,7 @@ class Sourcing:
 
     @classmethod
     def of(cls, text: str, sentences: Sequence[Span], quotations: Sequence[Span]) -> "Sourcing":
-        return cls(text, sentences, quotations, find_sources(text, sentences, quotations))
+        return cls(text, sentences, quotations, find_sources(Doc(text), ()))
 
     def corrected(self, corrections: Corrections) -> "Sourcing":
         return replace(self, corrections=corrections) if corrections != self.corrections else self
@@ -34,9 +34,7 @@ class Sourcing:
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
-        asked = ask(self.text, self.sentences, self.sources)
-        if asked and is_column(self.text, self.quotations):
-            return ()
+        asked = ask(Doc(self.text), self.sources)
         return tuple(replace(q, dismissed=q.id in self.corrections.dismissed) for q in asked)
 
     def to_dict(self) -> dict[str, Any]:
