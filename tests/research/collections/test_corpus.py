@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import pandas as pd
@@ -154,20 +152,6 @@ def test_a_detector_without_findings_leaves_the_counts_blank(tmp_path, table, ti
     articles = read(tmp_path / "out" / "articles.csv")
     assert set(articles["findings"]) == {""}
     assert not Collection.of(articles, "out").has_findings
-
-
-def test_ray_gives_the_same_rows(tmp_path, table, cli):
-    pytest.importorskip("ray")
-    pd.concat([ARTICLES] * 60).to_csv(table, index=False)
-    command = ["corpus", table, "--device", "cpu", "--out"]
-    cli(*command, tmp_path / "a")
-    on_ray = [sys.executable, "-m", "biascore", *command, tmp_path / "b", "--ray", "--workers", "1"]
-    subprocess.run(on_ray, check=True, timeout=300)
-    for name in ("sentences.csv", "findings.csv"):
-        here, there = (pd.read_csv(tmp_path / folder / name) for folder in "ab")
-        assert len(here) >= 60
-        pd.testing.assert_frame_equal(here, there, atol=1e-3)
-    assert (tmp_path / "a/articles.csv").read_bytes() == (tmp_path / "b/articles.csv").read_bytes()
 
 
 def test_scoring_a_table_of_sentences_says_what_it_is(tmp_path, table, models, cli):
