@@ -1,7 +1,7 @@
 """Spreadsheets and other tables, in and out."""
 
 from biascore.tables.export import as_text_cell, csv_line, to_csv
-from biascore.tables.table import SUFFIXES, Row, Table, open_table, require_column
+from biascore.tables.table import SUFFIXES, Row, Table, open_table, read_sheets, require_column
 
 __all__ = [
     "SUFFIXES",
@@ -10,6 +10,7 @@ __all__ = [
     "as_text_cell",
     "csv_line",
     "open_table",
+    "read_sheets",
     "require_column",
     "to_csv",
 ]

@@ -65,6 +65,7 @@ class Layout:
     keeps_empty_rows: bool = False
     titles: tuple[str, ...] = ()  # These are the sheet's name and the text above the header.
     other_sheets: tuple[str, ...] = ()
+    is_workbook: bool = False
 
 
 def delimited(source: Source) -> Layout:
@@ -194,7 +195,22 @@ def workbook(source: Source) -> Layout:
 
     width = max(len(row.cells) for row in [header, *below])
     names, titles = _names(header, below, width=width), (title, *_titles(header, samples[title]))
-    return Layout(names, records, header.number, notes, titles=titles, other_sheets=tuple(others))
+    return Layout(
+        names,
+        records,
+        header.number,
+        notes,
+        titles=titles,
+        other_sheets=tuple(others),
+        is_workbook=True,
+    )
+
+
+def sheets(source: Source) -> dict[str, list[Record]]:
+    with _open_workbook(source) as book:
+        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        records = {sheet.title: list(_sheet_records(sheet)) for sheet in visible}
+    return {title: rows for title, rows in records.items() if first_rows(rows)}
 
 
 @contextmanager

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet", ".gz")
 _UNDECODED = re.compile("[\ud800-\udfff]")
+_DAMAGED = (
+    "a character is damaged, or not in the encoding of the rest of the file. "
+    "Retype it and save the file as UTF-8."
+)
 
 
 @dataclass(frozen=True)
@@ -86,21 +90,43 @@ class Table:
             )
         if any(not value.isascii() and _UNDECODED.search(value) for value in values):
             values = [_UNDECODED.sub("\ufffd", value) for value in values]
-            problem = (
-                "a character is damaged, or not in the encoding of the rest of the file. "
-                "Retype it and save the file as UTF-8."
-            )
+            problem = _DAMAGED
         return Row(record.number, dict(zip(self.columns, values, strict=True)), problem)
 
 
 def open_table(source: Path | bytes, *, name: str | None = None) -> Table:
     """Read the header of a file or an upload. `name` stands for it in messages."""
-    if isinstance(source, bytes):
-        file = formats.Source(source, name or "The table")
-    else:
-        file = formats.Source(Path(source), name or Path(source).name)
+    file = _source(source, name)
     with _reading(file.name):
         return Table(file.name, _layout(file))
+
+
+def read_sheets(
+    source: Path | bytes, *, name: str | None = None
+) -> dict[str, dict[int, list[str]]]:
+    """Each sheet's filled rows by number, titles and header too, for a caller that finds its own.
+
+    A file that is no workbook has one sheet, named "". A malformed row is an InputError.
+    """
+    file = _source(source, name)
+    with _reading(file.name):
+        layout = _layout(file)
+        sheets = formats.sheets(file) if layout.is_workbook else {"": list(layout.records())}
+    if layout.keeps_empty_rows:
+        sheets[""].insert(0, Record(0, list(layout.names.values())))
+    for record in (record for records in sheets.values() for record in records):
+        if problem := record.problem or (_UNDECODED.search("".join(record.cells)) and _DAMAGED):
+            raise InputError(f"{file.name}, row {record.number}: {problem}")
+    return {
+        title: {record.number: record.cells for record in records if not record.empty}
+        for title, records in sheets.items()
+    }
+
+
+def _source(source: Path | bytes, name: str | None) -> formats.Source:
+    if isinstance(source, bytes):
+        return formats.Source(source, name or "The table")
+    return formats.Source(Path(source), name or Path(source).name)
 
 
 def require_column(table: Table, *names: str) -> str:

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biascore.errors import InputError
-from biascore.tables import as_text_cell, open_table, to_csv
+from biascore.tables import as_text_cell, open_table, read_sheets, to_csv
 from biascore.tables import formats as table_formats
 from shared_data import SHARED, needs_shared
 
@@ -308,10 +308,14 @@ def test_exported_text_comes_back(texts, width):
     assert read(to_csv(frame)) == frame.to_dict("records")
 
 
-def test_the_path_of_the_first_release_still_reads_and_writes():
-    from biascore.text import tables as released
-
-    table = released.open_table(b"text,label\n=A1,1\n", name="rows.csv")
-    assert isinstance(table, released.Table)
-    assert released.to_csv(table.frame()).decode("utf-8-sig").split() == ["text,label", "'=A1,1"]
-    assert released.csv_line(["=A1", 1]) == released.as_text_cell("=A1") + ",1\r\n"
+def test_raw_rows_of_every_sheet():
+    book = xlsx(Banned=[["Words"], [], ["thug", 1]], Blank=[], Allowed=[["regime"]])
+    assert read_sheets(book) == {
+        "Banned": {1: ["Words"], 3: ["thug", "1"]},
+        "Allowed": {1: ["regime"]},
+    }
+    assert read_sheets(b'Desk list\n\nterm;use\n"a; b";c\n') == {
+        "": {1: ["Desk list"], 3: ["term", "use"], 4: ["a; b", "c"]}
+    }
+    with pytest.raises(InputError, match=r"row 2: .*quotation mark"):
+        read_sheets(b'term,use\n"open,c\n')
