@@ -13,27 +13,49 @@ from biascore.text.words import trim
 class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    # This is a module and function in `formats`, imported when a file first needs it.
-    reader: str | None
-    # A format with no signature is text, which is decoded before its reader gets it.
-    signature: bytes | None = None
+    reader: str | None  # A module and function in `formats`, imported when first needed.
+    signature: bytes | None = None  # None for text, which is decoded for its reader.
+    warning: str = ""
+
+
+class Reading(NamedTuple):
+    text: str
+    warning: str  # What to check, where the layout is a guess. Otherwise empty.
+
+
+_PDF_WARNING = (
+    "A PDF does not say what order its text goes in, or which of it is the article. "
+    "Check the text that was read, and cut any captions, page headings or other stories."
+)
+_PAGE_WARNING = (
+    "A web page does not say which of its text is the article. "
+    "Check that none is missing from the text that was read, and cut any adverts or teasers."
+)
 
 
 # Add a format here. The command line, the dashboard and collections all follow this list.
 FORMATS = (
     Format("Word", (".docx",), "word:read_word", b"PK\x03\x04"),
-    Format("PDF", (".pdf",), "pdf:read_pdf", b"%PDF-"),
+    Format("PDF", (".pdf",), "pdf:read_pdf", b"%PDF-", _PDF_WARNING),
     Format("OpenDocument", (".odt",), "opendocument:read_opendocument", b"PK\x03\x04"),
     Format("Rich Text", (".rtf",), "rtf:read_rtf", b"{\\rtf"),
     Format("Markdown", (".md",), "markdown:read_markdown"),
     Format("plain text", (".txt",), None),
-    Format("a saved web page", (".html", ".htm"), "webpage:read_webpage"),
+    Format("a saved web page", (".html", ".htm"), "webpage:read_webpage", None, _PAGE_WARNING),
 )
 _BY_SUFFIX = {suffix: format_ for format_ in FORMATS for suffix in format_.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
 
 
 def read_file(path: Path) -> str:
+    return open_file(path).text
+
+
+def read_document(data: bytes, name: str) -> str:
+    return open_document(data, name).text
+
+
+def open_file(path: Path) -> Reading:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -42,10 +64,10 @@ def read_file(path: Path) -> str:
         raise InputError(
             f"Cannot open {path}: {cause}. Give the path of a file that you can read."
         ) from error
-    return read_document(data, path.name)
+    return open_document(data, path.name)
 
 
-def read_document(data: bytes, name: str) -> str:
+def open_document(data: bytes, name: str) -> Reading:
     """The suffix of `name` picks the format. With no suffix, the data is plain text."""
     suffix = PurePath(name).suffix.lower() or ".txt"
     if suffix not in SUFFIXES:
@@ -64,7 +86,7 @@ def read_document(data: bytes, name: str) -> str:
             f"{name} is empty: it has no text. Choose another file, or paste the text."
         )
     check_length(len(text), name)
-    return text
+    return Reading(text, _BY_SUFFIX[suffix].warning)
 
 
 def _read(data: bytes, name: str, named: Format) -> str:

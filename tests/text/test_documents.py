@@ -22,7 +22,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from articles import quoted_in, sentences_of
 from biascore.errors import InputError
-from biascore.text.documents import SUFFIXES, read_document, read_file
+from biascore.text.documents import SUFFIXES, open_document, read_document, read_file
 from biascore.text.formats import limits
 from biascore.text.sentences import split_sentences
 from shared_data import SHARED, needs_shared
@@ -314,3 +314,11 @@ def test_the_shared_cases():
             assert views[view](text) == case["expected"][view], case["file"]
     for case in json.loads((SHARED / "cases/text.json").read_bytes())["splitting"]:
         assert sentences_of(case["text"]) == case["sentences"]
+
+
+def test_a_guessed_layout_comes_with_a_warning():
+    words = "The harbour board met on Tuesday, and put off its vote on the ferry contract."
+    page = open_document(f"<html><body><p>{words}</p></body></html>".encode(), "a.html")
+    assert page.text == words
+    assert "text that was read" in page.warning
+    assert open_document(words.encode(), "a.md") == (words, "")
