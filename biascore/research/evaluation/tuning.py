@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from biascore.research.evaluation.stored_findings import Thresholds, finding_counts
+from biascore.research.training.calibration import choose_threshold
 
 # An editor should meet a query in at most a third of sentences, and other copy will differ a bit.
 MOST_QUERIED = 0.30
 _THRESHOLDS = (np.arange(10, 92, 2) / 100).tolist()
-_TIE = 0.01  # F1 is level, to within this, over a wide range of thresholds.
 
 
 def finding_trials(
@@ -40,4 +40,4 @@ def choose_finding_threshold(trials: pd.DataFrame, current: float) -> float:
     quiet = trials[trials["Queried"] <= max(MOST_QUERIED, trials["Queried"].min())]
     if "F1" not in quiet:
         return max(current, float(quiet["Threshold"].min()))
-    return float(quiet.loc[quiet["F1"] >= quiet["F1"].max() - _TIE, "Threshold"].min())
+    return choose_threshold(quiet.set_index("Threshold")["F1"].to_dict(), strictest=False)

@@ -1,17 +1,19 @@
-"""The optimiser, its schedule and a checkpoint, so that a killed fit goes on where it was."""
+"""The one training loop, with a checkpoint so that a killed fit goes on where it was."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from biascore.storage import atomic, require_same_job
 
 SAVE_EVERY_SECONDS = 60.0
+Batch = TypeVar("Batch")
 
 
 class Trainer:
@@ -28,7 +30,7 @@ class Trainer:
     ) -> None:
         """`job` is a hash of the data and the settings, which a checkpoint must match."""
         self.steps, self.step = steps, 0
-        self.history: list[dict[str, float]] = []  # These are validation scores, an epoch each.
+        self.history: list[dict[str, float]] = []  # validation scores, an epoch each.
         self.best_weights: dict[str, Tensor] = {}
         self._network, self._checkpoint, self._job = network, checkpoint, job
         self._learning_rate, self._warm_up = learning_rate, max(1.0, steps * warm_up)
@@ -37,6 +39,42 @@ class Trainer:
         self._saved_at = time.monotonic()
         if checkpoint.exists():
             self._restore(torch.load(checkpoint, map_location="cpu"))
+
+    def run(
+        self,
+        epochs: Sequence[Sequence[Batch]],
+        loss_of: Callable[[Batch], Tensor],
+        validate: Callable[[], dict[str, float]],
+        *,
+        best_by: str | None = None,
+        patience: float = float("inf"),
+    ) -> int:
+        """Leaves the network at its best epoch, or else its last, and returns that epoch's number.
+
+        `best_by` names one of `validate`'s scores. Stops after `patience` epochs with none better.
+        """
+
+        def best(history: list[dict[str, float]]) -> int:
+            if not best_by or not history:
+                return len(history)
+            return int(np.argmax([scores[best_by] for scores in history])) + 1
+
+        with tqdm(desc="Training", total=self.steps, initial=self.step, unit="step") as bar:
+            while (epoch := len(self.history)) < min(len(epochs), best(self.history) + patience):
+                self._network.train()
+                for batch in epochs[epoch][self.step - sum(map(len, epochs[:epoch])) :]:
+                    self.update(loss_of(batch))
+                    bar.update()
+                self._network.eval()
+                with torch.no_grad():
+                    scores = validate()
+                is_best = bool(best_by) and best([*self.history, scores]) > epoch
+                self.end_epoch(scores, is_best=is_best)
+                bar.set_postfix(scores)
+        if best_by:
+            self._network.load_state_dict(self.best_weights)
+        self._network.eval()
+        return best(self.history)
 
     def update(self, loss: Tensor) -> None:
         """Takes one step, with a learning rate that rises and then falls in straight lines."""
