@@ -1,18 +1,27 @@
 """A text, cut once into the parts that the model and every check read."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from biascore.text.lines import find_blocks, is_quoted
+from biascore.text.lines import find_blocks, is_headline, is_quoted
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span, index_at
 from biascore.text.tokens import Token, tokenize
+from biascore.text.words import any_of
 
 BlockKind = Literal["headline", "paragraph", "caption", "quotation"]
+
+_LONGEST_CAPTION = 500
+# A label that opens the block, or a picture credit that closes it.
+_CAPTION = re.compile(
+    rf"^(?:(?i:{any_of('caption_labels')}) ?:|(?:FILE(?: PHOTO)?|Figure \d+) ?[-–—:])"
+    r"|(?:[.)] |\()(?:[A-Z]\w* )?Photo(?:graph)?(?::|/| by) ?[A-Z][^.]{1,60}$"
+)
 
 
 class Block(NamedTuple):
@@ -22,6 +31,8 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Doc:
+    """Each part is found when it is first wanted. Offsets count from the start of the text."""
+
     text: str
 
     @cached_property
@@ -30,16 +41,19 @@ class Doc:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        spans = find_blocks(self.text)
-        return [Block(s, "quotation" if is_quoted(self.text, s) else "paragraph") for s in spans]
+        return [Block(span, self._kind(span)) for span in self._block_spans]
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return split_sentences(self.text)
+        return split_sentences(self.text, self._block_spans)
 
     @cached_property
     def quotations(self) -> list[Span]:
-        return find_quotations(self.text)
+        return find_quotations(self.text, self._block_spans)
+
+    @property
+    def headline(self) -> Span | None:
+        return next((block.span for block in self.blocks[:1] if block.kind == "headline"), None)
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -49,6 +63,26 @@ class Doc:
         first = bisect_right(self.tokens, span.start, key=attrgetter("end"))
         return self.tokens[first : bisect_left(self.tokens, span.end, key=attrgetter("start"))]
 
+    def block_at(self, span: Span) -> Block:
+        """The block in which the span starts."""
+        return self.blocks[max(bisect_right(self._block_spans, (span.start + 1,)) - 1, 0)]
+
+    def is_quoted(self, span: Span) -> bool:
+        """Whether any of these words are in a quotation."""
+        return index_at(self.quotations, span) is not None
+
     def is_writers(self, span: Span) -> bool:
         """Whether these words are surely the writer's, and so may be given a fix."""
-        return index_at(self.quotations, span) is None
+        return not self.is_quoted(span)
+
+    @cached_property
+    def _block_spans(self) -> list[Span]:
+        return find_blocks(self.text)
+
+    def _kind(self, block: Span) -> BlockKind:
+        if is_quoted(self.text, block):
+            return "quotation"
+        if block.end - block.start <= _LONGEST_CAPTION and _CAPTION.search(self[block]):
+            return "caption"
+        is_first = block == self._block_spans[0]
+        return "headline" if is_first and is_headline(self[block]) else "paragraph"

@@ -9,6 +9,8 @@ from biascore.text.words import (
     INVISIBLE,
     OPENERS,
     QUOTATION_INDENT,
+    WORDS,
+    any_of,
     begins_sentences,
     trim,
 )
@@ -19,17 +21,13 @@ _LINE_END = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _BYLINE = re.compile(r"(?:By|BY) [A-Z][\w.'’-]* [A-Z][^!?]{0,60}(?<!\.)$")
 _DATELINE = re.compile(r"[A-Z][A-Z .]{2,30}(?:, [\w. ]{2,20})?(?: \(\w+\))? ?(?:--|[—–]|- )")
 _SENTENCE_INSIDE = re.compile(r"[a-z]{4}[.!?][\"”’']? ")
-_UNFINISHED = re.compile(
-    r"(?:[,&/]|\w[-\u00ad]|(?<![\w-])(?:the|a|an|of|to|and|or|but|with|from|for|by|at|in|on|as"
-    r"|that|than|into|between|its|his|their|said|told|\w+['’]s))$"
-)
-_SMALL_WORDS = frozenset(
-    "a an and as at but by de for from in into of on or over the to up van vs. with".split()  # noqa: SIM905
-)
-_PROSE_START = re.compile(r"\W*(?:The|An?|It|He|She|They|This|That|But|On|In|After)\b")
+_STOP_INSIDE = re.compile(r"\b[a-z]{4,}\.[\"”’']? [A-Z]")
+_UNFINISHED = re.compile(rf"(?:[,&/]|\w[-\u00ad]|(?<![\w-])(?:{any_of('unfinished')}|\w+['’]s))$")
+_PROSE_START = re.compile(rf"\W*{any_of('prose_openers')}\b")
 
 # No page or terminal wraps wider than this, so a longer line is a whole paragraph.
 _WIDEST_WRAP = 140
+_LONGEST_HEADLINE = 200
 _NEARBY_LINES = 6
 # Proportional type fits a varying number of characters on a line.
 _FULL_SHARE = 0.8
@@ -53,6 +51,14 @@ def find_blocks(text: str) -> list[Span]:
 def is_quoted(text: str, line: Span) -> bool:
     """Whether a line or block is part of a block quotation."""
     return text.endswith(QUOTATION_INDENT, 0, line.start)
+
+
+def is_headline(block: str) -> bool:
+    """Whether a text's first block is one line with no full stop, and is no byline or lead-in."""
+    if len(block) > _LONGEST_HEADLINE or _LINE_END.search(block) or _BYLINE.match(block):
+        return False
+    has_stop = block.rstrip(CLOSERS).endswith((".", ",", ":", ";")) or _STOP_INSIDE.search(block)
+    return not has_stop and any(map(str.isalpha, block))
 
 
 def _runs_of_lines(text: str) -> Iterator[list[Span]]:
@@ -136,7 +142,7 @@ def _runs_on(lines: list[str], index: int) -> bool:
 
 def is_heading(line: str) -> bool:
     """Whether a line is a byline, or is capitalised as a title."""
-    is_title = all(word in _SMALL_WORDS for word in line.split() if word.islower())
+    is_title = all(word in WORDS["small_in_titles"] for word in line.split() if word.islower())
     is_title = is_title and not _DATELINE.match(line)
     return (is_title or bool(_BYLINE.match(line))) and not _UNFINISHED.search(line[-30:])
 

@@ -14,7 +14,7 @@ from itertools import groupby
 
 from biascore.text.lines import find_blocks, is_quoted
 from biascore.text.spans import Span
-from biascore.text.words import QUOTATION_INDENT
+from biascore.text.words import QUOTATION_INDENT, any_of
 
 _LINE_START = re.compile(r"(?:^|(?<=[\n\r\u2028\u2029]))[^\S\n\r\u2028\u2029]*(?=\S)")
 _DOUBLE = re.compile(r"[\"“”„«»]|``|''")
@@ -22,9 +22,7 @@ _SINGLE = re.compile(r"(?<!')['‘’](?!')")
 _BEFORE_REOPENING = re.compile(r"(?<=[.!?…])[ \t]*[\r\n]\s*(?=[\"“‘'])")
 _BEFORE_OPENING = "([{—–-/:\"“‘'\ufeff\u200b*_>"
 _ENDS_CLAUSE = ".,!?…;"
-_ELISION = re.compile(
-    r"(?:\d\ds?(?![\w%]|[.,]\d)|(?:n|em|til|till|tis|twas|cause|bout)\b(?!-))", re.IGNORECASE
-)
+_ELISION = re.compile(rf"(?:\d\ds?(?![\w%]|[.,]\d)|{any_of('elided')}\b(?!-))", re.IGNORECASE)
 # How many paragraphs a quotation may cross without being reopened.
 _MOST_PARAGRAPHS = 8
 
@@ -34,10 +32,11 @@ def as_block_quotation(text: str) -> str:
     return _LINE_START.sub(QUOTATION_INDENT, text)
 
 
-def find_quotations(text: str) -> list[Span]:
+def find_quotations(text: str, blocks: list[Span] | None = None) -> list[Span]:
     """The outermost quotations in order, with their marks. A block quotation has none."""
     found: list[Span] = []
-    for is_indented, run in groupby(_paragraphs(text), lambda block: is_quoted(text, block)):
+    paragraphs = _paragraphs(text, blocks or find_blocks(text))
+    for is_indented, run in groupby(paragraphs, lambda block: is_quoted(text, block)):
         blocks = list(run)
         if is_indented:
             found.append(Span(blocks[0].start, blocks[-1].end))
@@ -51,9 +50,9 @@ def find_quotations(text: str) -> list[Span]:
     return outermost
 
 
-def _paragraphs(text: str) -> Iterator[Span]:
+def _paragraphs(text: str, blocks: list[Span]) -> Iterator[Span]:
     """Short paragraphs on adjacent lines pass for one block, until a mark opens one of them."""
-    for start, end in find_blocks(text):
+    for start, end in blocks:
         for gap in _BEFORE_REOPENING.finditer(text, start, end):
             yield Span(start, gap.start())
             start = gap.end()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from biascore.text.abbreviations import ends_sentence
 from biascore.text.lines import LIST_MARKER, find_blocks
 from biascore.text.spans import Span
-from biascore.text.words import CLOSERS, INVISIBLE, OPENERS, begins_sentences, trim
+from biascore.text.words import CLOSERS, INVISIBLE, OPENERS, WORDS, any_of, begins_sentences, trim
 
 # A mark that is set off by a space belongs with the word that it faces.
 _WORD = re.compile(rf"(?:[(\[“‘] )?[^\s{INVISIBLE}]+(?: [)\]”’\"](?!\S))?")
@@ -23,18 +23,16 @@ _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _CLOSERS = CLOSERS + "“‘"
 _LAST_CHARACTERS = frozenset([*_STOPS, *_CLOSERS])
 _LIST_NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4}|[IVX]{2,4})\.")
-_NAMES_WITH_A_MARK = ("Yahoo!", "Jeopardy!", "E!", "Yum!")
 _ATTRIBUTION = re.compile(
     r"(?:[A-Z][\w.'’-]* ){1,3}"
-    r"(?:(?:said|says|asked|asks|added|wrote|tweeted|shouted|yelled|replied)"
-    r"(?:[.,]| (?:in|on|at|of|during)\b)|told )"
+    rf"(?:{any_of('speech_verbs')}(?:[.,]| (?:in|on|at|of|during)\b)|told )"
 )
 
 
-def split_sentences(text: str) -> list[Span]:
+def split_sentences(text: str, blocks: list[Span] | None = None) -> list[Span]:
     """Every visible character is in exactly one span, and no span starts or ends in a blank."""
     sentences = []
-    for block in find_blocks(text):
+    for block in blocks or find_blocks(text):
         start = block.start
         for cut in [*_cuts(text[block.start : block.end]), block.end - block.start]:
             if sentence := trim(text, start, block.start + cut):
@@ -82,7 +80,7 @@ def _is_last(previous: str, word: str, following: list[str]) -> bool:
         return opening != "I" and (begins_sentences(opening) if is_inside else opening[0].isupper())
     if not ending.endswith("."):
         is_attributed = is_closed and _ATTRIBUTION.match(" ".join(following))
-        return not (opening[0].islower() or is_attributed or word in _NAMES_WITH_A_MARK)
+        return not (opening[0].islower() or is_attributed or word in WORDS["names_with_a_mark"])
     if is_closed and (opening[0].islower() or word[-1] not in ")]"):
         return not opening[0].islower()
     stem = re.split(r"[-–—/(]|(?<=[a-z]{3})\.", ending[:-1])[-1]

@@ -40,3 +40,8 @@ def normal(text: str) -> str:
 
 def tokenize(text: str) -> list[Token]:
     return [Token(*found.span(), found[0], normal(found[0])) for found in _TOKEN.finditer(text)]
+
+
+def find_words(text: str) -> list[Span]:
+    """The tokens that are words, so neither marks nor possessive endings."""
+    return [Span(*found.span()) for found in _TOKEN.finditer(text) if found[0][0].isalnum()]

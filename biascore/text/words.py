@@ -1,6 +1,9 @@
 """Facts about English punctuation and words that line and sentence splitting share."""
 
+import re
+
 from biascore.text.spans import Span
+from biascore.text.word_lists import word_lists
 
 OPENERS = "\"'“‘„«‹([{"
 CLOSERS = "\"'”’»›)]}"
@@ -8,19 +11,18 @@ CLOSERS = "\"'”’»›)]}"
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 # A reader starts each line of a block quotation with this em quad. Nobody types one, unlike a tab.
 QUOTATION_INDENT = "\u2001"
+WORDS = word_lists("text/sentences")
 
-_SENTENCE_OPENERS = frozenset(
-    """A After All Although An And As At Because Before Both But By Despite During Even For From
-    He Her Here His How However I If In It Its Many Meanwhile Most My Neither Nobody Not Now On
-    Our She Since So Some Still That The Their Then There These They This Those Though To We What
-    When Where While Who Why With Yet You""".split()  # noqa: SIM905
-)
+
+def any_of(name: str) -> str:
+    """A pattern for any word of a list."""
+    return f"(?:{'|'.join(map(re.escape, sorted(WORDS[name])))})"
 
 
 def begins_sentences(word: str) -> bool:
     """Whether this is a common word that has a capital only at the start of a sentence."""
     bare = word.lstrip(OPENERS).rstrip(",").replace("’", "'")
-    return bare.partition("'")[0] in _SENTENCE_OPENERS
+    return bare.partition("'")[0] in WORDS["sentence_openers"]
 
 
 def trim(text: str, start: int, end: int) -> Span | None:
