@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from biascore.fixes.grammar import is_headline, neighbours
+from biascore.fixes.grammar import is_headline
 from biascore.fixes.words import TOKEN, is_common, kind_of, plain
 from biascore.text.spans import Span
 
@@ -31,7 +31,8 @@ class Context:
     @classmethod
     def of(cls, text: str, sentence: Span, phrase: Span) -> "Context":
         headline = is_headline(text[sentence.start : sentence.end])
-        before, after = neighbours(text, sentence, phrase)
+        before = [*TOKEN.finditer(text, max(sentence.start, phrase.start - 80), phrase.start)][::-1]
+        after = [*TOKEN.finditer(text, phrase.end, min(sentence.end, phrase.end + 80))]
         tokens = [*reversed(before), *TOKEN.finditer(text, *phrase), *after]
         words = []
         for at, token in enumerate(tokens):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from biascore.fixes.context import Context
@@ -17,8 +17,10 @@ from biascore.fixes.usage import USAGE_FILE
 from biascore.fixes.words import tokens_of
 from biascore.report import Fix
 from biascore.storage import read_json, write_json
+from biascore.text.doc import Doc
 from biascore.text.spans import Span, index_at
 
+_doc = lru_cache(1)(Doc)
 MOST_FIXES = 3
 # The thresholds are low because a labeller picks only one of several sound fixes.
 THRESHOLD, ESTABLISHED_THRESHOLD = 0.03, 0.002
@@ -93,7 +95,7 @@ def _fix(
 ) -> Fix | None:
     """The words of the finding that the candidate leaves alone are part of the replacement."""
     span = candidate.context.span
-    fix = edit_for(text, sentence, span, candidate.entry.replacement, quotations)
+    fix = edit_for(_doc(text), sentence, span, candidate.entry.replacement)
     if fix is None:
         return None
     kept = text[phrase.start : span.start] + fix.replacement + text[span.end : phrase.end]

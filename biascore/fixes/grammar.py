@@ -6,16 +6,22 @@ from collections.abc import Sequence
 from biascore.fixes import words
 from biascore.fixes.words import DETERMINERS, PREPOSITIONS, can_be, kind_of
 from biascore.report import Fix
-from biascore.text.spans import Span, index_at
+from biascore.text.doc import Doc
+from biascore.text.spans import Span
+from biascore.text.tokens import Token
 
 _VOWEL_SOUND = re.compile(
     r"""(?!eu|ewe|once|one\b|ouija|u[bcfgklrstvz][aeiou]|ukr|unani|uni(?![dmn])|unid[io]r)[aeiou]
     | h(?:eir|onest|ono|our) | 8 | 1[18](?:\d\d)?(?:,\d{3})*(?!\d)""",
     re.VERBOSE,
 )
-# Spelled out or said as a word, these initials take different articles: an FBI, a FEMA.
-_UNSURE_SOUND = re.compile(r"[FHLMNRSX](?:[A-Z\d]|\b)|[fhlmnrsx]\b|[Hh]erb|[^A-Za-z\d]")
-# These mark part of a longer word, an address or a hashtag.
+# Spelling does not settle initials (an FBI, a FEMA) or some names (an Uber, a Ubisoft).
+_UNSURE_SOUND = re.compile(
+    r"""[FHLMNRSX](?:[A-Z\d]|\b) | [fhlmnrsx](?:\b|[A-Z\d]) | [^A-Za-z\d] | [Hh](?:erb|omage)
+    | uber | U(?!krain|n[a-z]|p|lt|rb|tah|gand)[a-z] | [XxY][^aeiou] | [Xx]-""",
+    re.VERBOSE,
+)
+# Signs of a longer word, an address or a hashtag.
 _JOINED_BEFORE = re.compile(r"(?:[\w#@/=]|\w[-‐‑.'’]|\w-\n)\Z")
 _JOINED_AFTER = re.compile(r"[\w@/=]|[-‐‑.]\w|-\n")
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’.-])(an?)\s+[*_(\[]*\Z", re.IGNORECASE)
@@ -24,27 +30,30 @@ _ASIDES = {",": ",", "dash": "dash", "(": ")"}
 _REACH = 80  # Repairs look this many characters to each side.
 
 
-def edit_for(
-    text: str, sentence: Span, phrase: Span, replacement: str, quotations: Sequence[Span]
-) -> Fix | None:
-    """The whole edit, where "" deletes. None if it cannot be repaired or touches a quotation.
+def edit_for(doc: Doc, sentence: Span, span: Span, replacement: str) -> Fix | None:
+    """The whole edit, where "" deletes. None if it cannot be repaired or is not the writer's.
 
     Whether the sentence can do without the phrase, or take the new words, is the caller's affair.
     """
+    fix = _edit(doc, sentence, span, replacement)
+    return fix if fix and doc.is_writers(Span(fix.start, fix.end)) else None
+
+
+def _edit(doc: Doc, sentence: Span, phrase: Span, replacement: str) -> Fix | None:
+    text = doc.text
     if not sentence.start <= phrase.start < phrase.end <= sentence.end:
         return None
     if _JOINED_BEFORE.search(text, max(sentence.start, phrase.start - 3), phrase.start):
         return None
     if _JOINED_AFTER.match(text, phrase.end, sentence.end):
         return None
-    if replacement:
-        fix = _swap(text, sentence, phrase, replacement)
+    stopped = text[phrase.end - 1] == "." and not doc[Span(phrase.end, sentence.end)].strip(")]*_")
+    if replacement.strip():
+        fix = _swap(doc, sentence, phrase, replacement, stopped)
     else:
-        fix = _deletion(text, sentence, phrase)
-    fix = fix and _with_article(text, sentence, fix)
-    if fix is None or index_at(quotations, Span(fix.start, fix.end)) is not None:
-        return None
-    return None if fix.inserted == text[fix.start : fix.end] else fix
+        fix = _deletion(doc, sentence, Span(phrase.start, phrase.end - stopped))
+    fix = fix and _with_article(doc, sentence, fix)
+    return None if fix is None or fix.inserted == text[fix.start : fix.end] else fix
 
 
 def article_for(word: str) -> str | None:
@@ -58,13 +67,12 @@ def article_for(word: str) -> str | None:
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 
 
-def neighbours(
-    text: str, sentence: Span, phrase: Span
-) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
-    """The tokens before the phrase and after it, nearest first."""
-    before = words.TOKEN.finditer(text, max(sentence.start, phrase.start - _REACH), phrase.start)
-    after = words.TOKEN.finditer(text, phrase.end, min(sentence.end, phrase.end + _REACH))
-    return list(before)[::-1], list(after)
+def neighbours(doc: Doc, sentence: Span, phrase: Span) -> tuple[list[Token], list[Token]]:
+    """The sentence's tokens before the phrase and after it, nearest first."""
+    reach = Span(max(sentence.start, phrase.start - _REACH), min(sentence.end, phrase.end + _REACH))
+    near = [token for token in doc.tokens_in(reach) if token.text not in "*_"]
+    before = [token for token in reversed(near) if token.end <= phrase.start]
+    return before, [token for token in near if token.start >= phrase.end]
 
 
 def is_headline(sentence: str) -> bool:
@@ -79,20 +87,17 @@ def _capital(phrase: str) -> str:
     return phrase[0].upper() + phrase[1:] if re.split("[ -]", phrase)[0].islower() else phrase
 
 
-def _opens(before: Sequence[re.Match[str]]) -> bool:
+def _opens(before: Sequence[Token]) -> bool:
     """Whether a sentence begins here, perhaps after a bullet, a dateline or a colon."""
-    return not any(token[0][0].isalnum() for token in before) or (
-        before[0][0] == ":" or kind_of(before[0][0]) == "dash"
-    )
+    return not any(token.is_word for token in before) or kind_of(before[0].text) in (":", "dash")
 
 
-def _swap(text: str, sentence: Span, phrase: Span, replacement: str) -> Fix | None:
-    before, after = neighbours(text, sentence, phrase)
-    old, whole = text[phrase.start : phrase.end], text[sentence.start : sentence.end]
-    previous, following = (side[0][0] if side else "" for side in (before, after))
+def _swap(doc: Doc, sentence: Span, phrase: Span, replacement: str, stopped: bool) -> Fix | None:
+    """`stopped` says that the phrase's last full stop also ends the sentence, as in "etc."."""
+    before, after = neighbours(doc, sentence, phrase)
+    text, old, whole = doc.text, doc[phrase], doc[sentence]
+    previous, following = (side[0].text if side else "" for side in (before, after))
     new = replacement.split()
-    if not new:
-        return None
     if kind_of(new[0]) in ("a", "the") and kind_of(previous) in DETERMINERS - {"her", "this"}:
         if len(new) == 1 or (kind_of(previous) == "a" and new[0] == "the"):
             return None
@@ -100,7 +105,7 @@ def _swap(text: str, sentence: Span, phrase: Span, replacement: str) -> Fix | No
     if new[0].lower() == previous.lower() or new[-1].lower() == following.lower():
         return None
     if new[-1].lower() in ("a", "an"):
-        article = _article_at(text[phrase.end : sentence.end])
+        article = _article_at(text[phrase.end : min(sentence.end, phrase.end + _REACH)])
         if article is None:
             return None
         new[-1] = article
@@ -115,29 +120,31 @@ def _swap(text: str, sentence: Span, phrase: Span, replacement: str) -> Fix | No
     cased = " ".join(new)
     if re.match(r"['’](?!\w)", text[phrase.end : phrase.end + 2]) and old[-1] == "s" != cased[-1]:
         return Fix(cased, phrase.start, phrase.end + 1, f"{cased}{text[phrase.end]}s")
-    return Fix(cased, *phrase, cased)
+    if cased.endswith("."):
+        return Fix(cased, phrase.start, phrase.end + (following == "."), cased)
+    return Fix(cased, *phrase, cased + "." * stopped)
 
 
-def _deletion(text: str, sentence: Span, phrase: Span) -> Fix | None:
-    before, after = neighbours(text, sentence, phrase)
+def _deletion(doc: Doc, sentence: Span, phrase: Span) -> Fix | None:
+    text, (before, after) = doc.text, neighbours(doc, sentence, phrase)
     if text[phrase.end : phrase.end + 1] in ("'", "’"):
         return None
     if "*" in text[max(phrase.start - 1, 0) : phrase.start] + text[phrase.end : phrase.end + 1]:
         return None  # Markdown's marks would be left with nothing between them.
     start, end = phrase
     opens = _opens(before) and (text[start].isupper() or not before)
-    taken = _marks_to_take([t[0] for t in before[:3]], [t[0] for t in after[:2]], opens)
+    taken = _marks_to_take([t.text for t in before[:3]], [t.text for t in after[:2]], opens)
     if taken is None:
         return None
     left, right = taken
-    start, end = before[left - 1].start() if left else start, after[0].end() if right else end
+    start, end = before[left - 1].start if left else start, after[0].end if right else end
     before, after = before[left:], after[right:]
     if opens:
-        if not after or not after[0][0][0].isalnum():
+        if not after or not after[0].is_word:
             return None
-        if text[phrase.start].isupper() and _capital(after[0][0]) != after[0][0]:
-            kept = text[end : after[0].start()].lstrip()
-            return Fix("", start, after[0].end(), kept + _capital(after[0][0]))
+        if text[phrase.start].isupper() and _capital(after[0].text) != after[0].text:
+            kept = text[end : after[0].start].lstrip()
+            return Fix("", start, after[0].end, kept + _capital(after[0].text))
     head, tail = text[sentence.start : start], text[end : sentence.end]
     space_before, space_after = head[len(head.rstrip()) :], tail[: len(tail) - len(tail.lstrip())]
     if not opens and (not space_after or ("\n" in space_after and "\n" not in space_before)):
@@ -182,7 +189,8 @@ def _article_at(rest: str) -> str | None:
     return article_for(word[1].lower() if rest.isupper() else word[1]) if word else None
 
 
-def _with_article(text: str, sentence: Span, fix: Fix) -> Fix | None:
+def _with_article(doc: Doc, sentence: Span, fix: Fix) -> Fix | None:
+    text = doc.text
     reach = max(sentence.start, fix.start - _REACH), fix.start + text[fix.start].isspace()
     old = _ARTICLE_BEFORE.search(text, *reach)
     if old is None:
@@ -190,10 +198,12 @@ def _with_article(text: str, sentence: Span, fix: Fix) -> Fix | None:
     article = _article_at(fix.inserted + text[fix.end : min(sentence.end, fix.end + _REACH)])
     if article == old[1].lower():
         return fix
-    whole = text[sentence.start : sentence.end]
-    opens = _opens(neighbours(text, sentence, Span(*old.span(1)))[0])
-    if article is None or (old[1] == "A" and not opens and not is_headline(whole)):
-        return None  # The letter in "Plan A" is no article.
+    whole, before = doc[sentence], neighbours(doc, sentence, Span(*old.span(1)))[0]
+    if old[1] == "A" and before and before[0].is_word:
+        # A letter, as in "Plan A", unless every word has a capital.
+        return None if is_headline(whole) or whole.isupper() else fix
+    if article is None:
+        return None
     if old[1][0].isupper():
         article = article.upper() if whole.isupper() else article.capitalize()
     inserted = article + text[old.end(1) : fix.start] + fix.inserted

@@ -10,6 +10,7 @@ from biascore.style.packs import HOUSE, Story, rule_id
 from biascore.style.rules import Rule
 from biascore.style.style import Style
 from biascore.style.tokens import Tokens
+from biascore.text.doc import Doc
 from biascore.text.spans import Span, index_at
 
 HOUSE_REASON = "style"
@@ -24,9 +25,10 @@ def apply_style(report: Report, style: Style) -> Report:
     if report.style == style:
         return report
     tokens = [Tokens(sentence.text) for sentence in report.sentences]
+    doc = Doc(report.text)
     story = Story(tokens, style.packs_off)
     sentences = tuple(
-        replace(sentence, rule_findings=_findings(report, sentence, words, style, story))
+        replace(sentence, rule_findings=_findings(doc, sentence, words, style, story))
         for sentence, words in zip(report.sentences, tokens, strict=True)
     )
     return replace(report, sentences=sentences, style=style).at_threshold(report.threshold)
@@ -39,7 +41,7 @@ def allowed_spans(sentence: Sentence, style: Style) -> list[Span]:
 
 
 def _findings(
-    report: Report, sentence: Sentence, tokens: Tokens, style: Style, story: Story
+    doc: Doc, sentence: Sentence, tokens: Tokens, style: Style, story: Story
 ) -> tuple[Finding, ...]:
     """A desk's rule comes before a pack's, and a longer match before a shorter one."""
     own = sorted(style.terms.find(tokens), key=lambda m: (m.span.start - m.span.end, -m.order))
@@ -62,21 +64,21 @@ def _findings(
                     allowed_to[at] = max(allowed_to[at], match.span.end)
             elif take(match.span):
                 found = (match.span, HOUSE, match.rule, HOUSE_REASON, match.replacements)
-                yield _finding(report, sentence, *found)
+                yield _finding(doc, sentence, *found)
 
     def from_packs() -> Iterator[Finding]:
         for span, pack, rule, replacements in bundled:
-            quoted = index_at(report.quotations, _placed(sentence, span)) is not None
+            quoted = index_at(doc.quotations, _placed(sentence, span)) is not None
             # A source's words cannot be changed, so only the worst of them are worth a note.
             if (rule.status == "ban" or not quoted) and take(span):
                 reason = rule.reason or pack.reason
-                yield _finding(report, sentence, span, pack.id, rule, reason, replacements)
+                yield _finding(doc, sentence, span, pack.id, rule, reason, replacements)
 
     return tuple(sorted(chain(from_desk(), from_packs()), key=lambda finding: finding.start))
 
 
 def _finding(
-    report: Report,
+    doc: Doc,
     sentence: Sentence,
     within: Span,
     source: str,
@@ -84,8 +86,8 @@ def _finding(
     reason: str,
     replacements: Sequence[str],
 ) -> Finding:
-    text, quotations, span = report.text, report.quotations, _placed(sentence, within)
-    edits = (edit_for(text, sentence.span, span, new, quotations) for new in replacements)
+    text, quotations, span = doc.text, doc.quotations, _placed(sentence, within)
+    edits = (edit_for(doc, sentence.span, span, new) for new in replacements)
     fixes = tuple(fix for fix in edits if fix)
     if not fixes:
         # The model's fixes for the very same words serve where the rule has none.

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biascore.fixes.grammar import article_for, edit_for
-from biascore.text.quotations import find_quotations
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 
@@ -13,7 +13,7 @@ def edited(marked, replacement):
     lead = "It rained on a\n\n"  # An edit must not reach back into this.
     text = lead + marked.replace("[", "").replace("]", "")
     phrase = Span(len(lead) + marked.index("["), len(lead) + marked.index("]") - 1)
-    fix = edit_for(text, Span(len(lead), len(text)), phrase, replacement, find_quotations(text))
+    fix = edit_for(Doc(text), Span(len(lead), len(text)), phrase, replacement)
     return fix and (text[: fix.start] + fix.inserted + text[fix.end :]).removeprefix(lead)
 
 
@@ -42,6 +42,8 @@ def edited(marked, replacement):
         ("The pier ([sadly]) stayed shut.", "The pier stayed shut."),
         ("When it rained, [of course], the pier shut.", "When it rained, the pier shut."),
         ("But [of course], the pier shut.", "But the pier shut."),
+        ("It sells pens, ink, [etc.]", "It sells pens, ink."),
+        ("They chose Plan A [recklessly] again.", "They chose Plan A again."),
         ("The pier shut, [sadly].", "The pier shut."),
         ("He signed the [cruel]\norder.", "He signed the\norder."),
         ("He signed a\n[cruel] order.", "He signed an\norder."),
@@ -67,6 +69,10 @@ def test_a_deletion_repairs_its_surroundings(sentence, expected):
         ("They fought [Veldecare] too.", "the health law", "They fought the health law too."),
         ("It ended the [death tax].", "the estate tax", "It ended the estate tax."),
         ("The [cronies]' pay rose.", "staff", "The staff's pay rose."),
+        ("Class A [narcotics] went.", "illegal drugs", "Class A illegal drugs went."),
+        ("It sells pens, ink, [etc.]", "and so on", "It sells pens, ink, and so on."),
+        ("Pens, ink, [etc.], are sold.", "and so on", "Pens, ink, and so on, are sold."),
+        ("She flew to the [US].", "U.S.", "She flew to the U.S."),
         ("The [regime]’s envoy left.", "government", "The government’s envoy left."),
     ],
 )
@@ -80,7 +86,8 @@ def test_a_swap_repairs_articles_and_capitals(sentence, words, expected):
         ("He signed a [reckless] FEMA order.", ""),
         ("See example.org/[cruel] orders.", ""),
         ("It was an anti-[woke] rally.", "liberal"),
-        ("They chose Plan A [recklessly] again.", ""),
+        ("She approved an [outrageous] Uber deal.", ""),
+        ("Police Seize Class A [Narcotics] Overnight", "illegal drugs"),
         ("It drew a *[furious]* reply.", ""),
         ("She said, “It is a [cruel] order.”", "strict"),
         ("She [railed] against it.", "spoke against"),
@@ -97,7 +104,7 @@ def test_an_edit_that_cannot_be_repaired_is_refused(sentence, words):
     [
         ("a", "union unanimous European one-time useful U.S. house 110 1,100 TV Ukrainian"),
         ("an", "hour honest unimportant uninformed umbrella onerous 11 18,000 8th EU upset"),
-        (None, "FBI NATO $8 herb"),
+        (None, "FBI NATO $8 herb Uber Uzi Xbox Yves mRNA"),
     ],
 )
 def test_articles_follow_the_sound(article, words):
@@ -115,15 +122,15 @@ PIECES += ["Velde’s", "12", "(", ")", "—", "“", "”", "😀", "é", "\u20
 )
 def test_an_edit_changes_only_its_own_words_and_no_quotation(parts, replacement):
     text = "".join(piece + gap for piece, gap in parts)
-    quotations = find_quotations(text)
+    doc = Doc(text)
 
     def content(some):
         return [word for word in re.findall(r"\w+", some.lower()) if word not in ("a", "an", "and")]
 
     for word in re.finditer(r"\w+", text):
-        if fix := edit_for(text, Span(0, len(text)), Span(*word.span()), replacement, quotations):
+        if fix := edit_for(doc, Span(0, len(text)), Span(*word.span()), replacement):
             revised = text[: fix.start] + fix.inserted + text[fix.end :]
             assert content(revised) == content(
                 f"{text[: word.start()]} {replacement} {text[word.end() :]}"
             )
-            assert all(text[start:end] in revised for start, end in quotations)
+            assert all(text[start:end] in revised for start, end in doc.quotations)
