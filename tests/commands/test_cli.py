@@ -194,7 +194,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert all(
         (app / name).is_file() for name in ("app.py", "pages/4_About.py", ".streamlit/config.toml")
     )
-    code = "import biascore.commands.cli, biascore.storage.paths as p; print(p.APP); biascore.commands.cli.main()"
+    code = "import biascore.storage.paths as p; print(p.APP); import biascore.__main__"
     command = [sys.executable, "-c", code, "analyze", ASSETS / "examples" / "quotes.txt"]
     output = subprocess.run(
         command, cwd=tmp_path / "site", check=True, capture_output=True, text=True
