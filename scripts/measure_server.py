@@ -15,7 +15,7 @@ from typing import Any
 from visitor import PAGES, Fault, Server, Visitor, running_server, visiting
 
 import biascore
-from biascore.commands.benchmark import add_articles, chosen_articles
+from biascore.commands.benchmark import chosen_articles
 from biascore.models.registry import DEFAULT, REPRODUCTIONS
 
 _COMPARED = 20  # This many of the crowd's articles are read again alone.
@@ -134,13 +134,15 @@ def compare_with_lone_runs(probabilities: dict[str, list[float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add_articles(parser)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--news-data", type=Path)
+    parser.add_argument("--articles", type=int)
     parser.add_argument("--visitors", type=int, default=50)
     parser.add_argument("--minutes", type=float, default=5, help="0 leaves out the crowd")
     parser.add_argument("--no-tour", action="store_true", help="leave out the lone visitor")
     parser.add_argument("--cgroup", type=Path, help="a control group's folder, for the server")
     arguments = parser.parse_args()
-    articles = chosen_articles(arguments)
+    articles = chosen_articles(arguments.files, arguments.news_data, arguments.articles)
     # The examples are short. A number keeps each round of them new, as a repeat is read once.
     paragraphs = (
         f"{lap}: {paragraph}" if lap else paragraph

@@ -1,1 +1,1 @@
-"""One module a command. Each has `add_to(commands)`, and imports its heavy parts only to run."""
+"""A command is a function, and its docstring is its help. Heavy imports wait until it runs."""

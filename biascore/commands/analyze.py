@@ -1,16 +1,19 @@
 """`biascore analyze`"""
 
-import argparse
 import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 import biascore
 from biascore.analyzer import Analyzer, check_text
 from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.models.registry import DEFAULT
 from biascore.review import Review
 from biascore.storage import atomic
 from biascore.text.decoding import decode
@@ -20,54 +23,41 @@ from biascore.text.formats.limits import MAX_FILE_BYTES
 _DOCUMENTS = ("html", "docx", "csv", "findings")
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser(
-        "analyze",
-        aliases=["analyse"],
-        help="find biased wording in articles",
-        description="Exit status: 0, 1 when --fail-above is passed, 2 for bad input.",
-    )
-    parser.add_argument(
-        "files", nargs="+", metavar="FILE", help=f"{', '.join(SUFFIXES)}; - is standard input"
-    )
-    parser.add_argument(
-        "--format",
-        choices=("text", "lines", "json", *_DOCUMENTS),
-        default="text",
-        help="lines is file:line:column for each finding; json is one line for each file; "
-        "csv is a table of sentences, and findings a table of findings",
-    )
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="where html, docx, csv or findings goes"
-    )
-    parser.add_argument(
-        "--suggest",
-        action="store_true",
-        help="in docx, make each first fix a tracked change; in json, score each fix",
-    )
-    parser.add_argument("--author", default=DEFAULT_AUTHOR, help="of a Word file's comments")
-    options.add_style(parser)
-    parser.add_argument(
-        "--fail-above",
-        type=options.share,
-        metavar="SHARE",
-        help="exit with 1 if more than this share (0.1 or 10%%) of a file's sentences are flagged "
-        "in the writer's own words",
-    )
-    options.add_models(parser)
-    parser.add_argument(
-        "--float32", action="store_true", help="on CUDA, use full precision; a CPU always does"
-    )
-    parser.set_defaults(run=run)
+def analyze(
+    files: Annotated[list[str], Parameter(help=f"{', '.join(SUFFIXES)}, or - for standard input.")],
+    /,
+    *,
+    format: Literal["text", "lines", "json", "html", "docx", "csv", "findings"] = "text",
+    out: Path | None = None,
+    suggest: bool = False,
+    author: str = DEFAULT_AUTHOR,
+    style: options.StyleFiles = (),
+    no_pack: options.PacksOff = (),
+    fail_above: options.Share | None = None,
+    threshold: options.Threshold = None,
+    detector: options.Detector = DEFAULT,
+    types: options.Types = DEFAULT,
+    device: options.Device = "auto",
+    float32: bool = False,
+) -> int:
+    """Find biased wording in articles.
 
+    The exit status is 0, or 1 when --fail-above is passed, or 2 for bad input.
 
-def run(arguments: argparse.Namespace) -> int:
-    _check(arguments)
-    style = options.chosen_style(arguments)
-    if arguments.float32:
-        complain("--float32 now matters only on CUDA, and only for models other than the default.")
+    Args:
+        format: `lines` is file:line:column for each finding, and `json` one line for each file.
+            `csv` is a table of sentences, and `findings` a table of findings.
+        out: The file for html, docx, csv or findings.
+        suggest: In docx, make each first fix a tracked change. In json, score each fix.
+        author: The author of a Word file's comments.
+        fail_above: Exit with 1 if more than this share (0.1 or 10%) of a file's sentences are
+            flagged in the writer's own words.
+        float32: On CUDA, use full precision, as the default model and a CPU always do.
+    """
+    _check_output(files, style, format, out)
+    rules = options.read_style(style, no_pack)
     analyzer, status = None, 0
-    for name in arguments.files:
+    for name in files:
         try:
             text = _read(name)
         except InputError as error:  # One bad file does not hold up the others.
@@ -75,42 +65,47 @@ def run(arguments: argparse.Namespace) -> int:
             status = 2
             continue
         analyzer = analyzer or biascore.load(
-            float32=arguments.float32,
-            detector=arguments.detector,
-            types=arguments.types,
-            device=arguments.device,
+            detector=detector, types=types, device=device, float32=float32
         )
-        review = Review.of(analyzer.analyze(text, style=style))
-        if arguments.threshold is not None:
-            review = review.at_threshold(arguments.threshold)
-        _write(name, review, analyzer, arguments)
+        review = Review.of(analyzer.analyze(text, style=rules))
+        if threshold is not None:
+            review = review.at_threshold(threshold)
+        for warning in () if format in ("text", "json") else review.report.warnings:
+            complain(f"{name}: {warning}")
+        if format == "json":
+            _print_json(name, review, analyzer if suggest else None)
+        elif format in _DOCUMENTS:
+            _export(name, review, format, out, author, suggest)
+        else:
+            _print(name, review, format)
         share = review.tally.open_writer / len(review.report.sentences)
-        if arguments.fail_above is not None and share > arguments.fail_above:
+        if fail_above is not None and share > fail_above:
             complain(
                 f"{name} has {share:.1%} of its sentences flagged in the writer's own "
-                f"words, above the limit of {arguments.fail_above:.1%}."
+                f"words, above the limit of {fail_above:.1%}."
             )
             status = max(status, 1)
     return status
 
 
-def _check(arguments: argparse.Namespace) -> None:
-    out: Path | None = arguments.out
-    if arguments.format not in _DOCUMENTS:
+def _check_output(
+    files: list[str], styles: tuple[Path, ...], format: str, out: Path | None
+) -> None:
+    if format not in _DOCUMENTS:
         if out:
             kinds = ", ".join(_DOCUMENTS)
             raise InputError(f"--out goes with these formats: {kinds}. Redirect other output.")
-    elif len(arguments.files) > 1:
+    elif len(files) > 1:
         raise InputError(
-            f"--format {arguments.format} takes one file. "
+            f"--format {format} takes one file. "
             "Use text, lines or json, or `biascore corpus` for a table of many files."
         )
-    elif arguments.format == "docx" and not out:
+    elif format == "docx" and not out:
         raise InputError("--format docx writes a file. Name it with --out.")
     if out and out.is_dir():
         raise InputError(f"--out names a folder ({out}). Give a file's name.")
-    articles = (Path("/dev/stdin" if name == "-" else name) for name in arguments.files)
-    for source in (*articles, *arguments.style):
+    articles = (Path("/dev/stdin" if name == "-" else name) for name in files)
+    for source in (*articles, *styles):
         if out and out.is_file() and source.exists() and out.samefile(source):
             raise InputError(f"--out names the input {out}, which would be lost. Choose another.")
 
@@ -127,20 +122,12 @@ def _read(name: str) -> str:
     return text
 
 
-def _write(name: str, review: Review, analyzer: Analyzer, arguments: argparse.Namespace) -> None:
-    if arguments.format == "json":
-        stored = {"file": name, **review.to_dict()}
+def _print_json(name: str, review: Review, scorer: Analyzer | None) -> None:
+    stored = {"file": name, **review.to_dict()}
+    if scorer:
         for entry, sentence in zip(stored["sentences"], review.report.sentences, strict=True):
-            if arguments.suggest:
-                entry["suggestions"] = list(map(asdict, review.suggestions(analyzer, sentence)))
-        print(json.dumps(stored))
-        return
-    for warning in review.report.warnings if arguments.format != "text" else ():
-        complain(f"{name}: {warning}")
-    if arguments.format in _DOCUMENTS:
-        _export(name, review, arguments)
-    else:
-        _print(name, review, arguments.format)
+            entry["suggestions"] = list(map(asdict, review.suggestions(scorer, sentence)))
+    print(json.dumps(stored))
 
 
 def _print(name: str, review: Review, kind: str) -> None:
@@ -156,13 +143,13 @@ def _print(name: str, review: Review, kind: str) -> None:
         print_review(Console(highlight=False), position, review)
 
 
-def _export(name: str, review: Review, arguments: argparse.Namespace) -> None:
+def _export(
+    name: str, review: Review, format: str, out: Path | None, author: str, suggest: bool
+) -> None:
     original = Original(name, Path(name).read_bytes()) if name.lower().endswith(".docx") else None
-    content = EXPORTS[arguments.format].render(
-        review, Options(original, arguments.author, arguments.suggest)
-    )
-    if arguments.out in (None, Path("/dev/stdout")):  # Behind it may be a log to add to.
+    content = EXPORTS[format].render(review, Options(original, author, suggest))
+    if out in (None, Path("/dev/stdout")):  # Behind it may be a log to add to.
         sys.stdout.buffer.write(content)
         return
-    with atomic(arguments.out) as scratch:
+    with atomic(out) as scratch:
         scratch.write_bytes(content)

@@ -1,6 +1,5 @@
 """`biascore audit`"""
 
-import argparse
 from pathlib import Path
 
 from biascore.commands import options
@@ -8,28 +7,27 @@ from biascore.errors import InputError, complain
 from biascore.models import registry
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser(
-        "audit",
-        help="check that a detector treats groups alike, and plain reports as plain",
-        description="Runs a behaviour suite. The exit status is 1 if the detector fails a check.",
-    )
-    parser.add_argument(
-        "--detector", default=registry.DEFAULT, metavar="MODEL", help="a name, hub id or folder"
-    )
-    parser.add_argument("--threshold", type=options.probability, help="instead of the detector's")
-    parser.add_argument(
-        "--data", help="labelled rows with a leaning column, such as BABE, for errors by leaning"
-    )
-    parser.add_argument("--failures", action="store_true", help="list the cases that went wrong")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="save every score, as CSV")
-    options.add_device(parser)
-    parser.set_defaults(run=run)
+def audit(
+    *,
+    detector: options.Detector = registry.DEFAULT,
+    threshold: options.Threshold = None,
+    data: str | None = None,
+    failures: bool = False,
+    out: Path | None = None,
+    device: options.Device = "auto",
+) -> int:
+    """Check that a detector treats groups alike, and plain reports as plain.
 
+    The exit status is 1 if the detector fails a check.
 
-def run(arguments: argparse.Namespace) -> int:
+    Args:
+        data: Labelled rows with a leaning column, such as BABE, for errors by leaning.
+        failures: List the cases that went wrong.
+        out: A CSV file for every score.
+    """
     from biascore.research.data.sentences import load_dataset
-    from biascore.research.evaluation import audit, scoring
+    from biascore.research.evaluation import audit as suite
+    from biascore.research.evaluation import scoring
     from biascore.research.evaluation.measures import leaning_measures
     from biascore.research.evaluation.runs import example_rows, write_rows
     from biascore.research.evaluation.scorecard import LEANING, Section
@@ -37,23 +35,23 @@ def run(arguments: argparse.Namespace) -> int:
     from biascore.research.evaluation.stored_tests import AUDIT, parse_cells
     from biascore.research.figures.scorecard import section_table
 
-    data = arguments.data and load_dataset(arguments.data)
-    labelled = (data.test or data.rows) if data else ()
-    if labelled and not any(row.leaning for row in labelled):
-        raise InputError(f"{data.name} gives no outlet's leaning. Add a column named leaning.")
-    model = registry.load_detector(arguments.detector, device=arguments.device)
+    dataset = load_dataset(data) if data else None
+    labelled = (dataset.test or dataset.rows) if dataset else ()
+    if dataset and labelled and not any(row.leaning for row in labelled):
+        raise InputError(f"{dataset.name} gives no outlet's leaning. Add a column named leaning.")
+    model = registry.load_detector(detector, device=device)
     for warning in model.warnings:
         complain(f"warning: {warning}")
-    threshold = model.threshold if arguments.threshold is None else arguments.threshold
+    threshold = model.threshold if threshold is None else threshold
     thresholds = Thresholds(model.threshold, model.finding_threshold).at(threshold)
 
-    cases = audit.audit_sentences()
+    cases = suite.audit_sentences()
     readings = scoring.read(model, list(cases["text"]))
     scored = scoring.predictions(model.name, model, cases, readings).assign(threshold=threshold)
-    if arguments.out:
-        write_rows(arguments.out, scored.assign(text=cases["text"]))
+    if out:
+        write_rows(out, scored.assign(text=cases["text"]))
     rows = parse_cells(scored, AUDIT)
-    found = {AUDIT: list(audit.audit_measures(rows, thresholds))}
+    found = {AUDIT: list(suite.audit_measures(rows, thresholds))}
     if labelled:
         by_outlet = scoring.with_probabilities(model, example_rows(labelled))
         found[LEANING] = list(leaning_measures(by_outlet, threshold))
@@ -61,8 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
         section = Section(key, {model.name: measures})
         table = section_table(section).to_string(index=False)
         print(f"{section.title}, at a threshold of {threshold:g}\n{table}\n")
-    if arguments.failures:
-        for row in audit.audit_failures(rows, thresholds).to_dict("records"):
+    if failures:
+        for row in suite.audit_failures(rows, thresholds).to_dict("records"):
             findings = f"  [{row['findings']}]" if row.get("findings") else ""
             case = f"{row['check']}, case {row['case']}"
             print(f"{case}: {row['probability']:.3f}  {row['text']}{findings}")

@@ -1,70 +1,72 @@
 """The `biascore` command."""
 
-import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Group, Parameter
 
 from biascore import __version__
-from biascore.commands import (
-    analyze,
-    attention,
-    audit,
-    benchmark,
-    card,
-    corpus,
-    cross_validate,
-    dashboard,
-    evaluate,
-    results,
-    serve,
-    train,
-    train_findings,
-    train_rewording,
-    train_types,
-    tune,
+from biascore.commands.analyze import analyze
+from biascore.commands.attention import attention, attention_study
+from biascore.commands.audit import audit
+from biascore.commands.benchmark import benchmark
+from biascore.commands.card import card
+from biascore.commands.corpus import corpus
+from biascore.commands.cross_validate import cross_validate
+from biascore.commands.dashboard import dashboard
+from biascore.commands.evaluate import evaluate
+from biascore.commands.results import results
+from biascore.commands.serve import serve
+from biascore.commands.train import train
+from biascore.commands.train_findings import train_findings
+from biascore.commands.train_rewording import train_rewording
+from biascore.commands.tune import tune
+from biascore.errors import BiascoreError, complain
+
+COMMANDS = {
+    "For editors": (analyze, dashboard, serve),
+    "For researchers": (corpus, attention, attention_study, cross_validate, evaluate, results),
+    "For maintainers": (train, train_findings, train_rewording, tune, card, audit, benchmark),
+}
+
+
+def _typed(default: object) -> str | None:
+    """A default as one would type it, or nothing for a switch or an empty list."""
+    if isinstance(default, tuple):
+        return " ".join(default) or None
+    return None if default is None or default is False else str(default)
+
+
+app = App(
+    name="biascore",
+    help="Find biased wording in news.",
+    version=f"biascore {__version__}",
+    default_parameter=Parameter(negative=(), allow_repeating=True, show_default=_typed),
+    group_commands=Group("Options", sort_key=len(COMMANDS)),
+    result_action="return_int_as_exit_code_else_zero",
+    suppress_keyboard_interrupt=False,
+    exit_on_error=False,
+    print_error=False,
 )
-from biascore.errors import BiascoreError, complain, printable
-
-COMMANDS = (
-    analyze,
-    dashboard,
-    serve,
-    corpus,
-    attention,
-    train,
-    train_findings,
-    train_types,
-    train_rewording,
-    tune,
-    card,
-    audit,
-    cross_validate,
-    evaluate,
-    results,
-    benchmark,
-)
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        super().error(printable(message))  # It may quote a file's name that looks like a flag.
+app.register_install_completion_command()
+for rank, (audience, commands) in enumerate(COMMANDS.items()):
+    group = Group(audience, sort_key=rank)
+    for place, command in enumerate(commands):
+        app.command(
+            command, alias="analyse" if command is analyze else (), group=group, sort_key=place
+        )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="biascore", description="Find biased wording in news.")
-    parser.add_argument("--version", action="version", version=f"biascore {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        command.add_to(commands)
-    arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirect on Windows has a small encoding, and what it lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return arguments.run(arguments)
+        return app(argv)
+    except CycloptsError as error:
+        complain(f"{' '.join(str(error).splitlines())} See --help.")
     except BiascoreError as error:
         complain(str(error))
     except BrokenPipeError:  # As after `| head`: keep the final flush quiet too.

@@ -1,30 +1,29 @@
 """`biascore dashboard`"""
 
-import argparse
 import os
 
 from biascore.commands import options
 from biascore.storage.paths import APP, CORPUS_SETTING
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser("dashboard", help="open the dashboard in a browser")
-    parser.add_argument("--port", type=options.positive, help="default: 8501, or the next free one")
-    parser.add_argument("--address", help="default: localhost, which only this computer can reach")
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    parser.add_argument("--corpus", metavar="FOLDER", help="show this output of `biascore corpus`")
-    parser.set_defaults(run=run)
+def dashboard(
+    *,
+    port: options.Port | None = None,
+    address: str | None = None,
+    no_browser: bool = False,
+    corpus: str | None = None,
+) -> None:
+    """Open the dashboard in a browser.
 
-
-def run(arguments: argparse.Namespace) -> int:
+    Args:
+        port: By default 8501, or the next free one.
+        address: By default localhost, which only this computer can reach.
+        no_browser: Only print the address.
+        corpus: Show this output folder of `biascore corpus`.
+    """
     from biascore.ui.server import serve
 
-    if arguments.corpus:
-        os.environ[CORPUS_SETTING] = arguments.corpus
-    settings = {
-        "server.port": arguments.port,
-        "server.address": arguments.address,
-        "server.headless": arguments.no_browser,
-    }
+    if corpus:
+        os.environ[CORPUS_SETTING] = corpus
+    settings = {"server.port": port, "server.address": address, "server.headless": no_browser}
     serve(APP / "app.py", {name: value for name, value in settings.items() if value})
-    return 0

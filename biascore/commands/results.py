@@ -1,11 +1,9 @@
 """`biascore results`"""
 
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.storage.paths import RESULTS
 
@@ -13,38 +11,25 @@ if TYPE_CHECKING:
     from biascore.research.evaluation.runs import Run
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser("results", help="print the scores and tests of a stored run")
-    parser.add_argument("name", metavar="RUN", help="a run's folder, or a shipped run's name")
-    parser.add_argument(
-        "--by",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="also score each value of this column of the data; may be repeated",
-    )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="FOLDER",
-        help="write the tables as CSV and LaTeX, and a figure as PDF, SVG and PNG",
-    )
-    parser.set_defaults(run=run)
+def results(run: str, /, *, by: tuple[str, ...] = (), out: Path | None = None) -> None:
+    """Print the scores and tests of a stored run.
 
-
-def run(arguments: argparse.Namespace) -> int:
+    Args:
+        run: A run's folder, or a shipped run's name.
+        by: Also score each value of this column of the data. May be repeated.
+        out: A folder for the tables as CSV and LaTeX, and a figure as PDF, SVG and PNG.
+    """
     from biascore.research.evaluation.runs import read_run
 
-    given, shipped = Path(arguments.name), RESULTS / arguments.name
+    given, shipped = Path(run), RESULTS / run
     stored = read_run(shipped if shipped.is_dir() and not given.is_dir() else given)
-    columns = [_slice(stored, name) for name in arguments.by]
-    if arguments.out:
+    columns = [_slice(stored, name) for name in by]
+    if out:
         from biascore.research.figures.for_print import write_for_print
 
-        files = write_for_print(stored, arguments.out, columns)
-        print(f"Wrote to {arguments.out}: {', '.join(files)}\n")
+        files = write_for_print(stored, out, columns)
+        print(f"Wrote to {out}: {', '.join(files)}\n")
     print_run(stored, columns)
-    return 0
 
 
 def _slice(run: "Run", name: str) -> str:

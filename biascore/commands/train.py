@@ -1,40 +1,80 @@
 """`biascore train`"""
 
-import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
 
 from biascore.commands import options
-from biascore.research.training.recipes import RECIPES, WORD_ADAPTER
+from biascore.errors import complain
+from biascore.models.manifest import BASE, Recipe
+from biascore.research.data import BABE
+from biascore.research.training.recipes import NEWS_STAGE, RECIPES, WORD_ADAPTER
+
+if TYPE_CHECKING:
+    from biascore.research.training.learners import FeatureCache
+
+Base = Annotated[str | None, Parameter(help="A RoBERTa hub id or folder, instead of roberta-base.")]
+StartFrom = Annotated[str | None, Parameter(help="The folder of a first stage to go on from.")]
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser(
-        "train",
-        help="train a detector on sentences labelled biased or not",
-        description="Train a detector. If it is stopped, the same command goes on where it was.",
-    )
-    parser.add_argument("--recipe", choices=RECIPES, default=WORD_ADAPTER)
-    options.add_training(parser)
-    parser.set_defaults(run=run)
+def train(
+    *,
+    out: options.Out,
+    recipe: Annotated[str, Parameter(choices=list(RECIPES))] = WORD_ADAPTER,
+    data: options.Data = BABE,
+    base: Base = None,
+    start_from: StartFrom = None,
+    learning_rate: options.LearningRate | None = None,
+    batch_size: options.Positive | None = None,
+    epochs: options.Positive | None = None,
+    seed: options.Seed = 0,
+    cache: options.Cache = None,
+    device: options.Device = "auto",
+) -> None:
+    """Train a detector on sentences labelled biased or not.
 
-
-def run(arguments: argparse.Namespace) -> int:
+    A setting that is left out is the recipe's. If it is stopped, the same command goes on.
+    """
     from biascore.research.data.sentences import load_dataset, load_pairs, load_sample
 
-    recipe = options.chosen_recipe(arguments.recipe, arguments)
-    recipe = options.with_options(recipe, arguments, "learning_rate", "batch_size")
-    if recipe.wnc_pairs:
-        data = load_pairs(arguments.data, recipe.wnc_pairs, recipe.seed)
-    elif recipe.sample_rows:
-        data = load_sample(arguments.data, recipe.sample_rows, recipe.seed, short_first=True)
+    chosen = options.overridden(
+        named_recipe(recipe, base, start_from),
+        seed=seed,
+        epochs=epochs,
+        learning_rate=learning_rate,
+        batch_size=batch_size,
+    )
+    if chosen.wnc_pairs:
+        rows = load_pairs(data, chosen.wnc_pairs, seed)
+    elif chosen.sample_rows:
+        rows = load_sample(data, chosen.sample_rows, seed, short_first=True)
     else:
-        data = load_dataset(arguments.data)
+        rows = load_dataset(data)
 
     from biascore.research.training.detector import train_detector
 
-    result = train_detector(recipe, data, arguments.out, options.chosen_feature_cache(arguments))
+    result = train_detector(chosen, rows, out, feature_cache(device, cache))
     scores = result.history[result.best_epoch - 1]
     print(
-        f"Saved epoch {result.best_epoch} in {arguments.out}. On validation rows: "
+        f"Saved epoch {result.best_epoch} in {out}. On validation rows: "
         f"macro F1 {scores['macro_f1']:.3f}, AUROC {scores['auroc']:.3f}."
     )
-    return 0
+
+
+def named_recipe(name: str, base: str | None, start_from: str | None) -> Recipe:
+    if start_from and Path(start_from).is_dir():
+        start_from = str(Path(start_from).resolve())  # Not a bundled namesake.
+    recipe = options.overridden(RECIPES[name], base=base, start_from=start_from)
+    if recipe.start_from == NEWS_STAGE and recipe.base != BASE:
+        complain(f"{NEWS_STAGE} belongs to {BASE}, so {name} starts without it.")
+        return replace(recipe, start_from=None)
+    return recipe
+
+
+def feature_cache(device: str, folder: Path | None) -> "FeatureCache":
+    from biascore.models.devices import pick_device
+    from biascore.research.training.learners import FeatureCache
+
+    return FeatureCache(pick_device(device), folder)

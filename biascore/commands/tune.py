@@ -1,49 +1,27 @@
 """`biascore tune`"""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from biascore.commands import options
-from biascore.errors import InputError, complain
+from biascore.errors import InputError
 from biascore.models import registry
 from biascore.models.manifest import is_ours, read_manifest, read_seen, write_manifest, write_seen
 
 
-def add_to(commands: options.Commands) -> None:
-    parser = commands.add_parser("tune", help="pick a trained model's default thresholds")
-    parser.add_argument(
-        "model", type=Path, metavar="FOLDER", help="made by `biascore train` or `train-findings`"
-    )
-    parser.add_argument(
-        "--news-data", type=Path, help="labelled whole articles; only the `tune` split is read"
-    )
-    parser.add_argument(
-        "--articles", type=Path, help="as for train-findings; only its validation rows are read"
-    )
-    parser.add_argument("--speed-data", help="no longer needed; accepted and ignored")
-    parser.add_argument("--seed", type=options.seed, help="no longer needed; accepted and ignored")
-    parser.set_defaults(run=run)
+def tune(folder: Path, /, *, news_data: Path, articles: Path | None = None) -> None:
+    """Pick a trained model's default thresholds.
 
-
-def run(arguments: argparse.Namespace) -> int:
-    folder = arguments.model.resolve()
+    Args:
+        folder: Made by `biascore train` or `train-findings`.
+        news_data: Labelled whole articles. Only the `tune` split is read.
+        articles: As for train-findings. Only its validation rows are read.
+    """
+    folder = folder.resolve()
     if not is_ours(folder):
         raise InputError(f"{folder} is not a model from `biascore train`. Give such a folder.")
-    if not arguments.news_data and (arguments.articles or not arguments.speed_data):
-        raise InputError("There is nothing to tune on. Give --news-data.")
-    if arguments.articles and not read_manifest(folder).findings:
+    if articles and not read_manifest(folder).findings:
         raise InputError(f"{folder.name} gives no findings. Leave out --articles.")
-    if arguments.speed_data:
-        complain("--speed-data does nothing now: models need no tuning for speed.")
-    if arguments.seed is not None:
-        complain("--seed does nothing now: tuning draws no sample.")
-    if arguments.news_data:
-        _tune(folder, arguments.news_data, arguments.articles)
-    return 0
 
-
-def _tune(folder: Path, news_data: Path, articles: Path | None) -> None:
     from biascore.research.data.sentences import wording_id
     from biascore.research.evaluation import card_tests, tuning
     from biascore.research.evaluation.stored_tests import FINDINGS, NEWS, parse_cells

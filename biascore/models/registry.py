@@ -178,7 +178,7 @@ def _loader(
         return FindingsModel.from_pretrained, ()
     if manifest and manifest.is_adapter:
         if for_types and not manifest.types:
-            raise ModelError(f"{name} has no type head. Add one with `biascore train-types`.")
+            raise ModelError(f"{name} has no type head. Name another model for types.")
         from biascore.models.adapter_model import AdapterModel
 
         return AdapterModel.from_pretrained, ()

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,7 +12,7 @@ import docx
 import pytest
 
 import biascore
-from biascore.commands.cli import main
+from biascore.commands.cli import app, main
 from biascore.storage.paths import ASSETS
 from tiny import scripted_analyzer
 
@@ -62,15 +63,41 @@ def test_fail_above_counts_the_writers_own_flags(draft, cli, limit, status):
     assert cli("analyze", draft, "--fail-above", limit)[0] == status
 
 
-def test_a_limit_that_is_no_share_is_quoted_as_it_was_typed(cli, draft, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        cli("analyze", draft, "--fail-above", "150%")
-    assert "'150%' is not a share" in capsys.readouterr().err
+def test_a_limit_that_is_no_share_is_quoted_as_it_was_typed(cli, draft):
+    status, _, said = cli("analyze", draft, "--fail-above", "150%")
+    assert (status, "'150%' is not a share" in said) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (
+            "analyse --no-pack age - b --no-pack crime",
+            {"files": ["-", "b"], "no_pack": ("age", "crime")},
+        ),
+        ("evaluate --models a b=c --out o", {"models": ("a", "b=c")}),
+        ("attention --models a b -dash", {"models": ("a", "b"), "sentence": "-dash"}),
+        ("train-rewording --texts a b --out o", {"texts": (Path("a"), Path("b"))}),
+        ("card f --only --validation", {"only": [], "validation": True}),
+        ("card f --only news audit", {"only": ["news", "audit"]}),
+    ],
+)
+def test_one_flag_takes_several_values(typed, read):
+    assert read.items() <= app.parse_args(typed.split())[1].arguments.items()
+
+
+def test_help_is_grouped_and_loads_no_heavy_library():
+    code = (
+        "import sys; from biascore.commands.cli import app, main; main(['--help']); "
+        "sys.exit(bool({'torch', 'pandas'} & set(sys.modules)))"
+    )
+    shown = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
+    assert re.findall(r"For (\w+)", shown) == ["editors", "researchers", "maintainers"]
 
 
 def test_allowed_terms_pass_a_pipeline(draft, cli):
     Path("style.txt").write_text("Absurd\n")
-    assert cli("analyze", draft, "--fail-above", "0", "--allow", "style.txt")[0] == 0
+    assert cli("analyze", draft, "--fail-above", "0", "--style", "style.txt")[0] == 0
 
 
 def test_a_bad_file_is_named_and_the_rest_go_on(draft, cli):
@@ -95,7 +122,7 @@ def test_an_export_never_replaces_a_style_list_under_any_name(draft, cli):
     Path("style.csv").write_text("term\nabsurd\n")
     Path("link.csv").symlink_to("style.csv")
     for out in ("style.csv", "link.csv"):
-        given = ["--allow", "style.csv", "--format", "csv", "--out", out]
+        given = ["--style", "style.csv", "--format", "csv", "--out", out]
         assert "would be lost" in cli("analyze", draft, *given)[2]
     assert Path("style.csv").read_text() == "term\nabsurd\n"
 
@@ -137,8 +164,7 @@ def test_an_export_never_replaces_a_file_behind_standard_input_or_output(draft):
 
 
 def test_escape_codes_in_a_name_that_looks_like_a_flag_are_spelt_out(draft, capsys):
-    with pytest.raises(SystemExit):
-        main(["analyze", draft, "-\x1b[2J.txt"])
+    assert main(["analyze", draft, "-\x1b[2J.txt"]) == 2
     assert r"-\x1b[2J.txt" in capsys.readouterr().err
 
 
@@ -165,13 +191,12 @@ def test_escape_codes_in_a_files_name_never_reach_the_terminal(draft, cli, kind)
     assert (r"a\x1b[2J.txt" in output, r"b\x1b[2J.txt" in errors) == (True, True)
 
 
-def test_a_style_table_bans_a_term_under_either_flag_and_packs_switch_off(draft, cli):
+def test_a_style_table_bans_a_term_and_packs_switch_off(draft, cli):
     Path(draft).write_text("The plan is absurd. Motorists queued. He is confined to a wheelchair.")
     Path("style.csv").write_text("term,status,replacement\nabsurd,banned,\nmotorist,avoid,driver\n")
-    for flag in ("--style", "--allow"):
-        lines = cli("analyze", draft, flag, "style.csv", "--format", "lines")[1].splitlines()
-        assert ["[Rule: Your house style]" in line for line in lines] == [True, True, False]
-        assert "Try “Drivers”" in lines[1]
+    lines = cli("analyze", draft, "--style", "style.csv", "--format", "lines")[1].splitlines()
+    assert ["[Rule: Your house style]" in line for line in lines] == [True, True, False]
+    assert "Try “Drivers”" in lines[1]
     assert "wheelchair" not in cli("analyze", draft, "--no-pack", "disability")[1]
 
 
@@ -194,7 +219,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert all(
         (app / name).is_file() for name in ("app.py", "pages/4_About.py", ".streamlit/config.toml")
     )
-    code = "import biascore.storage.paths as p; print(p.APP); import biascore.__main__"
+    code = "import biascore.commands.cli as c, biascore.storage.paths as p; print(p.APP); c.main()"
     command = [sys.executable, "-c", code, "analyze", ASSETS / "examples" / "quotes.txt"]
     output = subprocess.run(
         command, cwd=tmp_path / "site", check=True, capture_output=True, text=True

@@ -32,13 +32,9 @@ def test_the_command_builds_every_table_from_training_labels_alone(cli, tmp_path
     monkeypatch.setattr(training, "SpellChecker", lambda: ["plan", "cruel"])
     texts, out = tmp_path / "texts.csv", tmp_path / "out"
     texts.write_text("\n".join(["text", *(row.text for row in rows)]))
-    retired = ["--data", "--test", "--wordnet", "--base", "--cache", "--device", "--rows", "--seed"]
-    given = [part for flag in retired for part in (flag, "0")]
 
-    status, _, said = cli("train-rewording", "--texts", texts, "--out", out, "--no-score", *given)
+    assert cli("train-rewording", "--texts", texts, "--out", out)[0] == 0
 
-    assert status == 0
-    assert all(f"{flag} no longer has any effect" in said for flag in [*retired, "--no-score"])
     inputs = {"written.txt", "judged-test.csv"}
     assert {p.name for p in out.iterdir()} == {p.name for p in FOLDER.iterdir()} - inputs
     assert SortedTable.read(out / "words.tsv.gz").rows("cruel") == [["J"]]

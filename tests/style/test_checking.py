@@ -145,11 +145,10 @@ def open_phrases(output):
     return [finding.text for finding in Review.from_json(output).open_findings]
 
 
-@pytest.mark.parametrize("flag", ["--style", "--allow"])
-def test_the_command_line_honours_a_tables_statuses(analyze, tmp_path, flag):
+def test_the_command_line_honours_a_tables_statuses(analyze, tmp_path):
     table = tmp_path / "style.csv"
     table.write_text("Term,Status,Replacement\nmotorist,Banned,driver\nreckless,OK,\n")
-    status, output, _ = analyze(flag, table, "--no-pack", "age", "--suggest")
+    status, output, _ = analyze("--style", table, "--no-pack", "age", "--suggest")
     assert (status, open_phrases(output)) == (0, ["Motorists", "Pro-life"])
     (finding,) = json.loads(output)["sentences"][0]["findings"]
     assert finding["fixes"][0]["inserted"] == "Drivers"

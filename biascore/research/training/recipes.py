@@ -50,7 +50,6 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         _WORDS,
-        replace(_WORDS, name=FORMER_NAME),
         _first_stage(_WORDS, NEWS_STAGE, rows=12_000),
         _REPRO,
         _first_stage(_REPRO, "wnc-stage", pairs=10_400),

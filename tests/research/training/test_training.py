@@ -43,19 +43,15 @@ def kill_at(monkeypatch, step):
     monkeypatch.setattr(fitting, "_loss", dying)
 
 
-def test_a_trained_model_learns_verdicts_words_and_types(tmp_path, tiny_base, labelled, cli):
+def test_a_trained_model_learns_verdicts_and_words(tmp_path, tiny_base, labelled, cli):
     recipe = replace(
         RECIPES["word-adapter"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=3e-3
     )
     train_detector(recipe, load_dataset(str(labelled)), tmp_path / "model", features())
-    typed = tiny.labelled_rows().assign(types=lambda rows: rows["label"].map({0: "none", 1: "age"}))
-    typed.to_csv(tmp_path / "types.csv", index=False)
-    assert cli("train-types", tmp_path / "model", "--data", tmp_path / "types.csv")[0] == 0
-    analyzer = biascore.load(detector=str(tmp_path / "model"), types=str(tmp_path / "model"))
+    analyzer = biascore.load(detector=str(tmp_path / "model"))
     report = analyzer.analyze("The mayor gave its absurd plan. The mayor gave its new plan.")
     assert [sentence.biased for sentence in report.sentences] == [True, False]
     assert [word.text for word in report.sentences[0].words] == ["absurd"]
-    assert report.sentences[0].main_type == "age"
     # It marks words but gives no findings, and its report must survive every way out.
     assert (report.findings, report.finding_offset) == ((), None)
     assert biascore.Report.from_dict(report.to_dict()) == report
@@ -100,7 +96,7 @@ def test_a_first_stage_on_the_same_rows_cannot_be_cross_validated(
 ):
     common = ["--data", labelled, "--base", tiny_base]
     assert cli("train", "--recipe", "news-stage", *common, "--out", tmp_path / "a")[0] == 0
-    common += ["--models", "biascore", "--start-from", tmp_path / "a"]
+    common += ["--models", "word-adapter", "--start-from", tmp_path / "a"]
     assert "has seen these rows" in cli("cross-validate", *common, "--out", tmp_path / "b")[2]
 
 
