@@ -1,13 +1,14 @@
 """An editor's work on the sources. It goes by names and wording, so it outlives edits."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
 from biascore.errors import InputError
 from biascore.sources.records import UNCLEAR, Source, Statement, in_order
+from biascore.text.tokens import normal
 
 MAX_NAME = 120
 # A reworded statement keeps its correction while it is this alike, out of 100.
@@ -16,41 +17,61 @@ _SAME_WORDING = 70
 
 @dataclass(frozen=True)
 class Merge:
+    """With a new name for `into`, a renaming."""
+
     name: str
     into: str
+    surname: str = ""  # what an edit may shorten the name to, if nobody else had it
 
 
 @dataclass(frozen=True)
 class Reassignment:
     said: str
-    start: int  # This only tells apart two statements with the same words.
-    speaker: str | None  # None means that it is no statement.
+    start: int  # only tells apart two statements with the same words
+    speaker: str | None  # None for what is no statement
+    others: tuple[str, ...] = ()  # similar statements, to which it must never move
+
+    def find(self, text: str, found: Sequence[Source]) -> Statement | None:
+        alike = _alike(self.said, text, found)
+        spare = Counter(text[s.start : s.end] for s in alike) - Counter(self.others)
+        # With one of them gone, a statement in other words may be another one reworded.
+        least = 100 if len(alike) <= len(self.others) else 0
+        return max(
+            (s for s in alike if spare[text[s.start : s.end]] and alike[s] >= least),
+            key=lambda s: (alike[s], -abs(s.start - self.start)),
+            default=None,
+        )
 
 
 @dataclass(frozen=True)
 class Corrections:
     merges: tuple[Merge, ...] = ()
     reassignments: tuple[Reassignment, ...] = ()
-    dismissed: tuple[str, ...] = ()  # These are the ids of questions.
+    dismissed: tuple[str, ...] = ()  # ids of questions
 
     def __bool__(self) -> bool:
         return bool(self.merges or self.reassignments or self.dismissed)
 
-    def merging(self, name: str, into: str) -> "Corrections":
+    def merging(self, found: Sequence[Source], name: str, into: str) -> "Corrections":
+        """`into` is another source's name, or a new name for this one."""
+        into, surname = _typed(into), name.rpartition(" ")[2]
         if name == into or UNCLEAR in (name, into):
-            raise InputError("Choose two different sources to merge.")
-        return replace(self, merges=(*self.merges, Merge(name, into)))
+            raise InputError("Choose two different sources to merge, or type a new name.")
+        holders = [source for source in found if source.name.rpartition(" ")[2] == surname]
+        is_alone = [(source.name, source.named) for source in holders] == [(name, True)]
+        return replace(self, merges=(*self.merges, Merge(name, into, surname if is_alone else "")))
 
     def separating(self, name: str) -> "Corrections":
         return replace(self, merges=tuple(merge for merge in self.merges if merge.name != name))
 
-    def reassigning(self, text: str, statement: Statement, speaker: str | None) -> "Corrections":
+    def reassigning(
+        self, text: str, found: Sequence[Source], statement: Statement, speaker: str | None
+    ) -> "Corrections":
         """`speaker` is a source's name, a new name, or None for what is not a statement."""
-        if speaker is not None:
-            speaker = " ".join(speaker.split())
-            if not 0 < len(speaker) <= MAX_NAME:
-                raise InputError(f"Give the speaker a name of 1 to {MAX_NAME} characters.")
-        new = Reassignment(text[slice(*statement.said)], statement.start, speaker)
+        said = text[slice(*statement.said)]
+        others = tuple(text[s.start : s.end] for s in _alike(said, text, found) if s != statement)
+        speaker = None if speaker is None else _typed(speaker)
+        new = Reassignment(said, statement.start, speaker, others)
         return replace(self, reassignments=(*self.reassignments, new))
 
     def without(self, reassignments: Sequence[Reassignment]) -> "Corrections":
@@ -63,18 +84,9 @@ class Corrections:
 
     def placed(self, text: str, found: Sequence[Source]) -> dict[Statement, list[Reassignment]]:
         """The reassignments of each statement in this text, oldest first."""
-        wording = {s: text[slice(*s.said)] for source in found for s in source.statements}
         placed = defaultdict(list)
-        for one in self.reassignments if wording else ():
-            likeness, _, statement = max(
-                (
-                    fuzz.ratio(one.said, said, score_cutoff=_SAME_WORDING),
-                    -abs(s.start - one.start),
-                    s,
-                )
-                for s, said in wording.items()
-            )
-            if likeness:
+        for one in self.reassignments:
+            if statement := one.find(text, found):
                 placed[statement].append(one)
         return dict(placed)
 
@@ -88,17 +100,19 @@ class Corrections:
                     said[source.name].append(statement)
                 elif (speaker := placed[statement][-1].speaker) is not None:
                     corrected = replace(statement, corrected=True)
-                    said.setdefault(_current(speaker, list(said)), []).append(corrected)
+                    said.setdefault(_listed(speaker, said), []).append(corrected)
         merged: defaultdict[str, list[str]] = defaultdict(list)
         for merge in self.merges:
-            name, into = _current(merge.name, list(said)), _current(merge.into, list(said))
-            if name in said and name != into:
-                said.setdefault(into, []).extend(said.pop(name))
+            name = merge.name if merge.name in said else merge.surname
+            if name in said:
+                statements = said.pop(name)
+                into = _listed(merge.into, said)
+                said.setdefault(into, []).extend(statements)
                 merged[into] += [merge.name, *merged.pop(name, [])]
         known.setdefault(UNCLEAR, Source(UNCLEAR, "unclear", ()))
         return in_order(
             replace(
-                known.get(name) or Source(name, "named" if name[0].isupper() else "unnamed", ()),
+                known.get(name) or Source(name, "unnamed" if name[0].islower() else "named", ()),
                 statements=tuple(sorted(statements)),
                 merged=tuple(merged[name]),
             )
@@ -107,11 +121,22 @@ class Corrections:
         )
 
 
-def _current(name: str, names: list[str]) -> str:
-    """What a source is called now. An edit may have turned "Ana Velde" into "Velde", or back."""
-    if same := [other for other in names if other.casefold() == name.casefold()]:
-        return same[0]
-    alike = [
-        other for other in names if name in other.split()[1:][-1:] or other in name.split()[1:][-1:]
-    ]
-    return alike[0] if len(alike) == 1 else name
+def _typed(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(f"Give the speaker a name of 1 to {MAX_NAME} characters.")
+    return name
+
+
+def _listed(name: str, names: Iterable[str]) -> str:
+    """A typed name means a source only if it is the whole of that source's name."""
+    return next((other for other in names if normal(other) == normal(name)), name)
+
+
+def _alike(said: str, text: str, found: Sequence[Source]) -> dict[Statement, float]:
+    scores = (
+        (s, fuzz.ratio(said, text[slice(*s.said)], score_cutoff=_SAME_WORDING))
+        for source in found
+        for s in source.statements
+    )
+    return {statement: score for statement, score in scores if score}

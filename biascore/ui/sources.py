@@ -61,7 +61,7 @@ def merge(work: Workspace, action: Action) -> None:
     review = current(work)
     if not {action["name"], action["into"]} <= {source.name for source in review.sourcing.sources}:
         raise InputError("The sources have changed since you chose them. Choose them again.")
-    _keep(work, review.corrections.merging(action["name"], action["into"]))
+    _keep(work, review.corrections.merging(review.sourcing.found, action["name"], action["into"]))
 
 
 def separate(work: Workspace, action: Action) -> None:
@@ -74,7 +74,9 @@ def reassign(work: Workspace, action: Action) -> None:
     earlier = review.corrections.placed(text, review.sourcing.found).get(statement, [])
     corrections = review.corrections.without(earlier)
     if "speaker" in action:  # With none, the statement goes back to the rules' speaker.
-        corrections = corrections.reassigning(text, statement, action["speaker"])
+        corrections = corrections.reassigning(
+            text, review.sourcing.found, statement, action["speaker"]
+        )
     _keep(work, corrections)
 
 

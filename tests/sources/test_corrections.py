@@ -31,10 +31,13 @@ def reword(review, models, old, new):
 
 
 def reassigned(review, words, speaker):
-    text = review.report.text
-    found = (s for source in review.sourcing.found for s in source.statements)
-    statement = next(s for s in found if words in text[s.start : s.end])
-    return review.corrected(review.corrections.reassigning(text, statement, speaker))
+    text, found = review.report.text, review.sourcing.found
+    statement = next(s for who in found for s in who.statements if words in text[s.start : s.end])
+    return review.corrected(review.corrections.reassigning(text, found, statement, speaker))
+
+
+def merged(review, name, into):
+    return review.corrected(review.corrections.merging(review.sourcing.found, name, into))
 
 
 def test_a_report_lists_its_sources(models):
@@ -54,7 +57,7 @@ def test_work_stored_without_sources_opens_and_gains_them(models):
 
 def test_corrections_outlive_edits_undo_and_saving(models):
     review = reassigned(Review.of(models.analyze(NO_REPLY)), "paid her fees", "Eva Marsh")
-    corrections = review.corrections.merging("Owen Tarn", "Nora Quill")
+    corrections = merged(review, "Owen Tarn", "Nora Quill").corrections
     review = review.corrected(corrections.dismissing("no-reply:pruitt"))
     wanted = counts(review)
     assert (wanted["Eva Marsh"], wanted["Nora Quill"]) == (1, 3)
@@ -82,9 +85,40 @@ def test_of_two_statements_in_the_same_words_only_one_is_corrected(models):
     assert counts(review) == {"Velde": 1, "Oske": 1}
 
 
+@pytest.mark.parametrize("rival", ["It is late", "It is so late"])
+def test_a_correction_never_moves_to_a_similar_statement(models, rival):
+    first = '"It is late," Reyl said. '
+    review = Review.of(models.analyze(f'{first}"{rival}," Velde said.'))
+    cut = reword(reassigned(review, "Reyl", "Oske"), models, first, "")
+    assert counts(cut) == {"Velde": 1}
+    if rival != "It is late":
+        assert counts(reword(cut, models, "so late", "too late")) == {"Velde": 1}
+
+
+@pytest.mark.parametrize(("listed", "typed"), [("Howard", "Ed Howard"), ("Ed Howard", "Howard")])
+def test_a_typed_speaker_may_share_a_surname_with_a_source(models, listed, typed):
+    review = Review.of(models.analyze(f'"It is late," {listed} said. "We go," {listed} said.'))
+    assert counts(reassigned(review, "We go", typed)) == {listed: 1, typed: 1}
+    assert counts(reassigned(review, "We go", listed.upper())) == {listed: 2}
+
+
+@pytest.mark.parametrize("name", ["Ed Howard", "HOWARD"])
+def test_a_source_can_be_renamed_and_named_back(models, name):
+    review = merged(Review.of(models.analyze('"It is late," Howard said.')), "Howard", name)
+    assert counts(Review.from_json(review.to_json())) == {name: 1}
+    assert counts(review.corrected(review.corrections.separating("Howard"))) == {"Howard": 1}
+
+
+def test_a_merge_never_moves_to_a_namesake(models):
+    gone = ' "We go," Ines Velde said.'
+    review = Review.of(models.analyze(f'"It is late," Velde said. "No," Tom Velde said.{gone}'))
+    cut = reword(merged(review, "Ines Velde", "Eva Marsh"), models, gone, "")
+    assert "Eva Marsh" not in counts(cut)
+
+
 def test_merges_chain_and_can_be_taken_back(models):
     review = Review.of(models.analyze(NO_REPLY))
-    both = review.corrections.merging("Owen Tarn", "Ines Barro").merging("Ines Barro", "Nora Quill")
+    both = merged(merged(review, "Owen Tarn", "Ines Barro"), "Ines Barro", "Nora Quill").corrections
     assert counts(review.corrected(both))["Nora Quill"] == 4
     assert counts(review.corrected(both.separating("Ines Barro")))["Ines Barro"] == 2
 
@@ -98,7 +132,7 @@ def test_the_questions_follow_the_corrections(models):
 def test_bad_corrections_are_refused(models):
     review = Review.of(models.analyze(UNEVEN))
     with pytest.raises(InputError, match="two different"):
-        review.corrections.merging("Ana Velde", "Ana Velde")
+        merged(review, "Ana Velde", "Ana Velde")
     with pytest.raises(InputError, match="a name of"):
         reassigned(review, "counted", "  ")
     stored = review.to_dict()
