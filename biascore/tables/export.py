@@ -9,6 +9,9 @@ if TYPE_CHECKING:
 
 # Leading apostrophes count, so that text which already looks escaped survives a round trip.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+# A spreadsheet that expects semicolons starts a cell at each of these, whatever the quoting.
+_INNER_FORMULA = re.compile(r"""(?<=[;\t\r\n])(?=(?:['"]|[^\S\t\r\n])*[=+\-@＝＋－＠])""")
+_INNER_ESCAPE = re.compile(r"""(?<=[;\t\r\n])'(?=(?:['"]|[^\S\t\r\n])*[=+\-@＝＋－＠])""")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?%?")
 # Any separator that a reader might guess, not only the comma.
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s')
@@ -16,12 +19,19 @@ _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s')
 
 def as_text_cell(value: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run. Numbers stay as they are."""
-    return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+    value = _INNER_FORMULA.sub("'", value)
+    return f"'{value}" if _opens_formula(value) else value
 
 
 def from_text_cell(value: str) -> str:
     """Undo `as_text_cell`."""
-    return value[1:] if value[:1] == "'" and as_text_cell(value[1:]) == value else value
+    if "'" not in value:
+        return value
+    return _INNER_ESCAPE.sub("", value[value[0] == "'" and _opens_formula(value[1:]) :])
+
+
+def _opens_formula(value: str) -> bool:
+    return bool(_FORMULA.match(value) and not _NUMBER.fullmatch(value))
 
 
 def csv_line(values: Iterable[object]) -> str:

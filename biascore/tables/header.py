@@ -1,15 +1,20 @@
 """Finding the header among the first rows of a sheet or a CSV file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from statistics import mode
 
 SAMPLE_ROWS = 100
 MAX_TITLE_ROWS = 20
-_NOT_A_NAME = re.compile(r"^[\d\W]*\d[\d\W]*$|[.!:\"”]$|\n")
+KEYS = 0  # The number of a header that the format declares, as Parquet does.
+_NOT_A_NAME = re.compile(r"^\W*\d[\d\W]*$|[.!:\"”]$|\n")
 _YEAR = re.compile(r"(19|20)\d\d")
+_FIGURE = re.compile(r"\W*\d[\W\dTZ]*")
+_SENTENCE = re.compile(r"(?:\S+\s+){2}.*[.!…\"”]|(?:\S+\s+){9}.*[^?:]", re.DOTALL)
 _COMMENT = re.compile(r"#.*:")
 
 
@@ -35,12 +40,19 @@ class Record:
         return sum(len(cell.split()) for cell in self.cells)
 
 
-def first_rows(records: Iterable[Record]) -> list[Record]:
-    return list(islice((record for record in records if not record.empty), SAMPLE_ROWS))
+Records = Generator[Record, None, None]
+Sheets = dict[str, Callable[[], Records]]  # By title. Each call reads the sheet afresh.
+
+
+def first_rows(records: Records) -> list[Record]:
+    with closing(records):
+        return list(islice((record for record in records if not record.empty), SAMPLE_ROWS))
 
 
 def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
     """The header and the rows below it. The first row is the header unless it is plainly not."""
+    if rows[0].number == KEYS:
+        return rows[0], rows[1:]
     while len(rows) > 1 and _is_title(*rows[:3]):
         rows = rows[1:]
     first, below = rows[0], rows[1:]
@@ -59,6 +71,25 @@ def split_at_header(rows: list[Record]) -> tuple[Record, list[Record]]:
         if (index == 0 or (_reads_as_names(row) and not is_prose)) and _heads(row, rest):
             return row, rest
     return first, below
+
+
+def is_data(header: Record, below: list[Record]) -> bool:
+    """Whether a header is just the first row: a sentence over sentences, or a figure over more."""
+    if header.number == KEYS or header.cells == [str(at) for at in range(len(header.cells))]:
+        return False  # pandas numbers the columns that have no name.
+    pairs = {
+        (_kind(header.cells[at]), mode(kinds))
+        for at in header.filled
+        if (kinds := [_kind(row.cells[at]) for row in below if at in row.filled])
+    }
+    named = pairs & {("name", "figure"), ("name", "sentence")}
+    return ("sentence", "sentence") in pairs or (("figure", "figure") in pairs and not named)
+
+
+def _kind(cell: str) -> str:
+    if _FIGURE.fullmatch(cell := cell.strip()) and not _YEAR.fullmatch(cell):
+        return "figure"
+    return "sentence" if _SENTENCE.fullmatch(cell) else "name"
 
 
 def _is_title(row: Record, following: Record, third: Record | None = None) -> bool:

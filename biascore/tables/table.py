@@ -1,16 +1,25 @@
-"""The one reader of tables, for training, evaluation and corpora."""
+"""The one reader of tables: a sheet's records under the names in its header."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biascore.errors import InputError
-from biascore.tables import formats
-from biascore.tables.header import Record
+from biascore.tables.formats import sheets_of
+from biascore.tables.header import (
+    KEYS,
+    Record,
+    Records,
+    Sheets,
+    first_rows,
+    is_data,
+    split_at_header,
+)
+from biascore.tables.source import Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,22 +34,43 @@ _DAMAGED = (
 
 @dataclass(frozen=True)
 class Row:
-    number: int  # This is the row or line of the file, counting from 1.
+    number: int  # The row or line of the file, counting from 1.
     cells: dict[str, str]
     problem: str | None = None  # With one, the cells are not to be trusted.
 
 
 class Table:
-    def __init__(self, name: str, layout: formats.Layout) -> None:
-        self.name = name
-        self.notes = list(layout.notes)  # These say what was passed over, such as a title.
-        self.titles, self.other_sheets = layout.titles, layout.other_sheets
-        self._layout = layout
+    def __init__(self, name: str, records: Callable[[], Records], sheet: str = "") -> None:
+        self.name, self.sheet, self._records = name, sheet, records
+        rows = first_rows(records())
+        header, below = split_at_header(rows)
+        if header.problem:
+            raise InputError(f"{name}, row {header.number}: {header.problem}")
+        self._header, self._is_headless = header, is_data(header, below)
+        above = rows[: rows.index(header)]
+        self.titles = (sheet, *(row.cells[at] for row in above for at in row.filled))
+        self.other_sheets: list[str] = []
+        self.notes = []  # What was passed over.
+        if header is not rows[0]:
+            self.notes.append(
+                f"Row {header.number} was taken as the header, and the text above it as a title."
+            )
+        # In a sheet a column may have no name. In a CSV file that is a stray separator.
+        used = {at for row in rows[rows.index(header) :] for at in row.filled}
+        self._positions = sorted(at for at in used if sheet or at < len(header.cells))
         self._typed_names = [
-            _UNDECODED.sub("\ufffd", typed.strip()) or f"column {position + 1}"
-            for position, typed in layout.names.items()
+            _UNDECODED.sub("\ufffd", cell.strip()) or f"column {at + 1}"
+            for at, cell in zip(self._positions, self._values(header), strict=True)
         ]
         self.columns = _numbered_apart(self._typed_names)
+
+    def require_header(self) -> None:
+        if self._is_headless:
+            where = f", sheet “{self.sheet}”," * bool(self.sheet)
+            raise InputError(
+                f"{self.name}{where} has no header: row {self._header.number} is like the rows "
+                "below it. Add a row above it with a short name for each column, such as 'text'."
+            )
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names, ignoring case, spaces, _ and -."""
@@ -60,11 +90,10 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Each call reads the file afresh."""
-        layout = self._layout
-        with _reading(self.name), closing(layout.records()) as records:
+        top = self._header.number
+        with _reading(self.name), closing(self._records()) as records:
             for record in records:
-                is_data = record.number > layout.header_number
-                if is_data and (layout.keeps_empty_rows or not record.empty):
+                if record.number > top and (top == KEYS or not record.empty):
                     yield self._row(record)
 
     def frame(self) -> "pd.DataFrame":
@@ -79,26 +108,37 @@ class Table:
         index = pd.Index(list(cells), dtype="int64", name="row")
         return pd.DataFrame(list(cells.values()), index=index, columns=self.columns, dtype=str)
 
+    def _values(self, record: Record) -> list[str]:
+        return [record.cells[at] if at < len(record.cells) else "" for at in self._positions]
+
     def _row(self, record: Record) -> Row:
-        positions = self._layout.names
-        values = [record.cells[at] if at < len(record.cells) else "" for at in positions]
-        problem = record.problem
-        if stray := [at for at in record.filled if at not in positions]:
+        values, problem = self._values(record), _problem(record)
+        if stray := set(record.filled).difference(self._positions):
             problem = (
-                f"it has a value in column {stray[0] + 1}, which has no name in the header. "
+                f"it has a value in column {min(stray) + 1}, which has no name in the header. "
                 "Name the column, or put quotation marks around text that holds a separator."
             )
-        if any(not value.isascii() and _UNDECODED.search(value) for value in values):
+        if problem:
             values = [_UNDECODED.sub("\ufffd", value) for value in values]
-            problem = _DAMAGED
         return Row(record.number, dict(zip(self.columns, values, strict=True)), problem)
 
 
 def open_table(source: Path | bytes, *, name: str | None = None) -> Table:
     """Read the header of a file or an upload. `name` stands for it in messages."""
-    file = _source(source, name)
-    with _reading(file.name):
-        return Table(file.name, _layout(file))
+    tables = open_sheets(source, name=name)
+    # A page of notes opens with a lone phrase, where a table has names.
+    table = min(tables, key=lambda t: len(t._header.filled) == 1 and t._header.words > 2)
+    table.require_header()
+    if others := [other.sheet for other in tables if other is not table]:
+        table.notes.append(f"Only the sheet “{table.sheet}” was read, not “{'”, “'.join(others)}”.")
+    table.other_sheets = others
+    return table
+
+
+def open_sheets(source: Path | bytes, *, name: str | None = None) -> list[Table]:
+    """A table for each sheet that has anything in it. The caller must `require_header`."""
+    with _sheets(source, name) as (name, sheets):
+        return [Table(name, records, title) for title, records in sheets.items()]
 
 
 def read_sheets(
@@ -108,25 +148,12 @@ def read_sheets(
 
     A file that is no workbook has one sheet, named "". A malformed row is an InputError.
     """
-    file = _source(source, name)
-    with _reading(file.name):
-        layout = _layout(file)
-        sheets = formats.sheets(file) if layout.is_workbook else {"": list(layout.records())}
-    if layout.keeps_empty_rows:
-        sheets[""].insert(0, Record(0, list(layout.names.values())))
-    for record in (record for records in sheets.values() for record in records):
-        if problem := record.problem or (_UNDECODED.search("".join(record.cells)) and _DAMAGED):
-            raise InputError(f"{file.name}, row {record.number}: {problem}")
-    return {
-        title: {record.number: record.cells for record in records if not record.empty}
-        for title, records in sheets.items()
-    }
-
-
-def _source(source: Path | bytes, name: str | None) -> formats.Source:
-    if isinstance(source, bytes):
-        return formats.Source(source, name or "The table")
-    return formats.Source(Path(source), name or Path(source).name)
+    with _sheets(source, name) as (name, sheets):
+        filled = {title: [r for r in read() if not r.empty] for title, read in sheets.items()}
+    for record in (record for records in filled.values() for record in records):
+        if problem := _problem(record):
+            raise InputError(f"{name}, row {record.number}: {problem}")
+    return {title: {r.number: r.cells for r in records} for title, records in filled.items()}
 
 
 def require_column(table: Table, *names: str) -> str:
@@ -139,40 +166,20 @@ def require_column(table: Table, *names: str) -> str:
     return column
 
 
-def _layout(file: formats.Source) -> formats.Layout:
-    with file.open() as stream:
-        start = stream.read(64)
-    if start.startswith(b"\x1f\x8b") and not file.gzipped:
-        file = replace(file, gzipped=True)
-        if isinstance(file.content, bytes):
-            _check_unpacked_size(file)
-        return _layout(file)
-    if not start:
-        raise formats.empty_table(file.name)
-    if start.startswith(b"PK\x03\x04"):
-        return formats.workbook(file)
-    if start.startswith(b"PAR1\x15"):
-        return formats.parquet(file)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            f"{file.name} is an old Excel file (.xls) or has a password. "
-            "Save it as XLSX or CSV, with no password."
-        )
-    if start.startswith(b"%PDF-"):
-        raise InputError(f"{file.name} is a PDF, not a table. Give a CSV or XLSX file.")
-    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
-    if suffix == ".parquet":
-        return formats.parquet(file)
-    if suffix in (".jsonl", ".ndjson", ".json") or re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', start):
-        return formats.json_lines(file)
-    return formats.delimited(file)
+@contextmanager
+def _sheets(source: Path | bytes, name: str | None) -> Iterator[tuple[str, Sheets]]:
+    content = source if isinstance(source, bytes) else Path(source)
+    name = name or ("The table" if isinstance(content, bytes) else content.name)
+    with _reading(name):
+        sheets = sheets_of(Source(content, name))
+        if not (sheets := {title: read for title, read in sheets.items() if first_rows(read())}):
+            raise InputError(f"{name} is empty. Give a table with a header row and rows below it.")
+        yield name, sheets
 
 
-def _check_unpacked_size(file: formats.Source) -> None:
-    with file.open() as stream:
-        stream.seek(formats.MAX_UNPACKED_BYTES)
-        if stream.read(1):
-            raise formats.too_big(file.name, "Split it, or use the command line.")
+def _problem(record: Record) -> str | None:
+    damaged = any(not cell.isascii() and _UNDECODED.search(cell) for cell in record.cells)
+    return record.problem or (_DAMAGED if damaged else None)
 
 
 @contextmanager

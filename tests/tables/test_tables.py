@@ -1,3 +1,4 @@
+import csv
 import datetime
 import gzip
 import io
@@ -283,7 +284,7 @@ def test_the_public_data_sets_read_as_in_pandas():
     assert len(open_table(SHARED / "data/anno_lexical/sentences.parquet").frame()) == 48_327
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1", "- Item"])
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\tA1", " =1", "- Item"])
 def test_formulas_become_text(text):
     assert as_text_cell(text) == f"'{text}"
 
@@ -319,3 +320,67 @@ def test_raw_rows_of_every_sheet():
     }
     with pytest.raises(InputError, match=r"row 2: .*quotation mark"):
         read_sheets(b'term,use\n"open,c\n')
+
+
+@pytest.mark.parametrize(
+    "text", ["a;=1+1", "a; @B1", 'a;"=1', "a\t+A1", "a\n-2+3", "=1;=2", ";'=1"]
+)
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_separator_uncovers_a_formula(text, separator):
+    data = to_csv(pd.DataFrame({"n": [1], "text": [text]}))
+    rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=separator)
+    assert not [cell for row in rows for cell in row if cell.strip(' "').startswith(tuple("=+-@"))]
+    assert read(data) == [{"n": "1", "text": text}]
+
+
+STRAY_MARKS = [
+    ["1", "Courier", '"We will not pay, the mayor said.'],
+    ["2", "Herald", "About 1,000 came; few stayed."],
+    ["3", "Post", 'The deal was fair."'],
+]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (1, 2)])
+@pytest.mark.parametrize("count", [2, 3])
+def test_stray_marks_between_tabs_merge_no_rows(order, count):
+    rows = [[row[at] for at in order] for row in [["id", "outlet", "text"], *STRAY_MARKS[:count]]]
+    data = "\n".join(map("\t".join, rows))
+    assert [list(row.values()) for row in read(data)] == rows[1:]
+
+
+@pytest.mark.parametrize("separator", ",;|")
+def test_stray_marks_between_other_separators_are_named(separator):
+    with pytest.raises(InputError, match="row 2: a quotation mark"):
+        read("\n".join(map(separator.join, [["id", "outlet", "text"], *STRAY_MARKS])))
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    "text", ["One.\n\tTwo.", "One.\nSo, two; three.", "One.\nSome 1,000 came."]
+)
+def test_paragraphs_in_a_cell_are_not_taken_for_rows(separator, text):
+    assert read(f'outlet{separator}text\nPost{separator}"{text}"\n')[0]["text"] == text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        BODY,
+        "The vote is on Monday.\nThe pier is shut.\n",
+        "Post\tThe vote is on Monday.\nBugle\tThe pier is shut.\n",
+        "1,0.91,0.4\n0,0.2,0.3\n",
+        "2026-03-01T10:00Z,Post,Fees rise\n2026-03-02T11:00Z,Bugle,Pier shut\n",
+        xlsx(data=SHEET[1:]),
+    ],
+    ids=range(6),
+)
+def test_a_table_with_no_header_is_refused(data):
+    with pytest.raises(InputError, match="has no header: row 1"):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    "header", ["0,1", "text,2024", "Full text of the article,Rate it from 0 to 1.", "text,0.5"]
+)
+def test_odd_names_still_make_a_header(header):
+    assert len(read(f"{header}\n{BODY}")) == 2
