@@ -1,9 +1,17 @@
 """Style rules: a desk's own terms, and bundled packs for the faults that a model misses."""
 
 from biascore.style.checking import apply_style
-from biascore.style.lists import SUFFIXES, read_rules, rules_from_rows, rules_to_rows
+from biascore.style.lists import (
+    Layout,
+    UnclearList,
+    read_rules,
+    rules_from_rows,
+    rules_to_rows,
+    summary,
+)
 from biascore.style.packs import PACKS, Pack, list_name
 from biascore.style.rules import MAX_RULES, STATUSES, Rule
+from biascore.style.sheets import SUFFIXES
 from biascore.style.style import Style
 
 __all__ = [
@@ -11,12 +19,15 @@ __all__ = [
     "PACKS",
     "STATUSES",
     "SUFFIXES",
+    "Layout",
     "Pack",
     "Rule",
     "Style",
+    "UnclearList",
     "apply_style",
     "list_name",
     "read_rules",
     "rules_from_rows",
     "rules_to_rows",
+    "summary",
 ]

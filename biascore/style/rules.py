@@ -9,6 +9,7 @@ Status = Literal["allow", "avoid", "ban"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 MAX_RULES = 5_000
 LONGEST_TERM = 100
+MOST_REPLACEMENTS = 10
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def test_help_is_grouped_and_loads_no_heavy_library():
 
 
 def test_allowed_terms_pass_a_pipeline(draft, cli):
-    Path("style.txt").write_text("Absurd\n")
+    Path("style.txt").write_text("Allowed terms\nAbsurd\n")
     assert cli("analyze", draft, "--fail-above", "0", "--style", "style.txt")[0] == 0
 
 

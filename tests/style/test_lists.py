@@ -8,7 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biascore.errors import InputError
-from biascore.style import MAX_RULES, STATUSES, Rule, read_rules, rules_from_rows, rules_to_rows
+from biascore.style import (
+    MAX_RULES,
+    STATUSES,
+    Layout,
+    Rule,
+    UnclearList,
+    read_rules,
+    rules_from_rows,
+    rules_to_rows,
+    summary,
+)
 from biascore.tables import to_csv
 
 ROWS = [
@@ -78,9 +88,14 @@ def test_a_table_in_a_word_file():
         ("Term,Banned?\nthug,yes\nwoke,no\n", "a.csv"),
         ("Allowed,Banned\nwoke,thug\n", "a.csv"),
         ("thug,banned\nwoke,allowed\n", "a.csv"),
-        ("thug: banned\nwoke\n", "a.txt"),
-        ("woke\nthug (banned)\n", "a.txt"),
-        ("woke\n\nBanned terms:\nthug\n", "a.txt"),
+        ("thug: banned\nwoke - fine\n", "a.txt"),
+        ("Allowed terms\nwoke\nthug (banned)\n", "a.txt"),
+        ("Allowed\nwoke\n\nBanned terms:\nthug\n", "a.txt"),
+        ("Banned words and phrases\nthug\nWords we can use\nwoke\n", "a.txt"),
+        ("Courier house style\nWORDS NOT TO USE\n1. thug\nOK:\n1. woke\n", "a.txt"),
+        ("The Courier's banned words 2026\nthug\nAllowed\nwoke\n", "a.csv"),
+        ("Never use: thug\nAllowed: woke\n", "a.txt"),
+        ("Term,Allowed?\nwoke,yes\n\nBanned terms\nTerm,Note\nthug,\n", "a.csv"),
         ("## Allowed\n- woke\n\n## Banned\n- thug\n", "a.md"),
     ],
 )
@@ -91,12 +106,12 @@ def test_a_banned_term_is_never_read_as_allowed(content, name):
 @pytest.mark.parametrize(
     "content",
     [
-        "pro-life\n#MeToo\ncafé set\n".encode(),
-        "# Our list\r\n\r\n- pro-life  # agreed\r\n- #MeToo\r\n- “café set”".encode("utf-16"),
-        'pro-life; #MeToo;"café  set";;'.encode("cp1252"),
+        "Allowed terms\npro-life\n#MeToo\ncafé set\n".encode(),
+        "# Allowed\r\n# Ours\r\n\r\n- pro-life  # new\r\n- #MeToo\r\n- “café set”".encode("utf-16"),
+        'Allowed: pro-life; #MeToo;"café  set";;'.encode("cp1252"),
     ],
 )
-def test_a_plain_list_allows_its_terms(content):
+def test_a_plain_list_allows_its_terms_when_it_says_so(content):
     terms = ("pro-life", "#MeToo", "café set")
     assert read_rules(content, "style.txt") == tuple(Rule(term, "allow") for term in terms)
 
@@ -116,24 +131,83 @@ def test_a_title_may_give_the_status(content, name):
     assert read_rules(content, name) == (Rule("thug", "ban", note="Too loaded."),)
 
 
-def test_a_second_sheet_of_terms_is_not_passed_over():
-    assert read_rules(workbook(ROWS, "Style", "Notes"), "a.xlsx") == RULES
-    with pytest.raises(InputError, match="sheet “Banned”"):
-        read_rules(workbook([["woke"]], "Allowed", "Banned"), "a.xlsx")
+def test_every_sheet_is_read_and_counted():
+    rules = read_rules(workbook([["woke"], ["thug"]], "Allowed", "Notes", "To avoid"), "a.xlsx")
+    assert summary(rules) == "4 terms: 0 banned, 2 to avoid and 2 allowed"
 
 
-def test_a_table_without_statuses_allows_its_terms_and_not_its_notes():
-    assert statuses('Term;Note\nfar-right;"not absurd, though"\n', "a.csv") == {
-        "far-right": "allow"
-    }
-    for content in ("far-right\nwoke\n", "far-right,woke\n"):
-        assert statuses(content, "a.csv") == {"far-right": "allow", "woke": "allow"}
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("far-right\nthug\n", "a.txt"),
+        ("far-right,thug\n", "a.csv"),
+        ("Term,Guidance\nthug,Never use. Write man.\n", "a.csv"),
+        ("Term,Our pick\nthug,man\n", "a.csv"),
+        ("Term,Status,Our pick\nthug,ban,man\n", "a.csv"),
+        ("Words no longer allowed\nthug\n", "a.txt"),
+        ("Words no longer banned\nwoke\n", "a.txt"),
+        ("Allowed\nwoke\n\nNo-nos\nthug\n", "a.txt"),
+        ("Allowed\nwoke\nNo-nos:\nthug\n", "a.txt"),
+        ("Allowed\nwoke\nNever\nthug\n", "a.txt"),
+        ("Allowed\nwoke\nWords we dislike\nthug\n", "a.csv"),
+        ("Allowed\nwoke\nthug (not in headlines)\n", "a.txt"),
+        ("# Allowed\n- woke\n# No-nos\n- thug\n", "a.md"),
+        ("Banned\nmotorist, driver\n", "a.txt"),
+        ("Banned\nthug\n\nFine\nwoke\n", "a.txt"),
+    ],
+)
+def test_an_unclear_list_is_not_guessed_at(content, name):
+    with pytest.raises(UnclearList):
+        read_rules(content.encode(), name)
+
+
+def test_an_unclear_list_carries_what_was_read_and_takes_an_answer():
+    rows = [["Term", "Our pick"], ["motorist", "driver"], ["thug", ""]]
+    content = workbook(rows, "Terms", "Old")
+    with pytest.raises(UnclearList, match="sheet “Terms”, row 1: the column “Our pick”") as caught:
+        read_rules(content, "a.xlsx")
+    unclear = caught.value
+    assert (unclear.sheet, unclear.rows[1]) == ("Terms", (2, rows[1]))
+    assert unclear.layout == Layout(["term", ""], None, 2)
+    layouts = {"Terms": Layout(["term", "replacement"], "ban", 2), "Old": Layout([])}
+    assert read_rules(content, "a.xlsx", layouts) == (
+        Rule("motorist", "ban", ("driver",)),
+        Rule("thug", "ban"),
+    )
+
+
+def test_a_term_that_is_also_a_status_heads_nothing():
+    terms = ["thug", "okay", "permit", "yob"]
+    assert statuses("\n".join(["Banned", *terms]), "a.txt") == dict.fromkeys(terms, "ban")
+
+
+@pytest.mark.parametrize(
+    ("row", "term", "replacements"),
+    [
+        ('"Washington, D.C.",the capital', "Washington, D.C.", ("the capital",)),
+        ('DC,"Washington, D.C.;"', "DC", ("Washington, D.C.",)),
+        ('motorist,"driver, car user"', "motorist", ("driver", "car user")),
+        ("very,delete", "very", ("",)),
+        ("basically,Cut", "basically", ("",)),
+        ("slash,cut", "slash", ("cut",)),
+        ("situation,[omit]", "situation", ("",)),
+        ("iconic,rephrase", "iconic", ()),
+    ],
+)
+def test_a_cell_is_read_as_it_was_meant(row, term, replacements):
+    content = f"Term,Write instead\n{row}\n".encode()
+    assert read_rules(content, "a.csv") == (Rule(term, "avoid", replacements),)
 
 
 def test_a_replacement_without_a_status_means_avoid():
     rule = Rule("motorist", "avoid", ("driver",))
     assert read_rules(b"Term,Use instead\nmotorist,driver\n", "a.csv") == (rule,)
-    assert read_rules(b"motorist -> driver\n", "a.txt") == (rule,)
+    for line in (
+        b"motorist -> driver",
+        b"motorist (use driver)",
+        b"motorist: say driver instead",
+    ):
+        assert read_rules(line, "a.txt") == (rule,)
 
 
 def test_a_cell_may_hold_several_replacements_and_nearby_words():
@@ -147,13 +221,20 @@ def test_a_cell_may_hold_several_replacements_and_nearby_words():
     ("content", "cause"),
     [
         ("term,status\nwoke,ok\nthug,perhaps\n", "row 3: 'thug' has the status 'perhaps'"),
-        ("term,status\nwoke,ok\nthug,\n", "row 3: 'thug' has no status"),
+        ("term,status\nwoke,ok\nthug,\n", "row 3: nothing says whether “thug”"),
         ("term,status,note\n,ban,Never.\n", "row 2: there is no term"),
-        ("far-right,agreed\nwoke,not absurd\n", "several columns"),
+        ("far-right,agreed\nwoke,not absurd\n", "may be a term, a replacement or a note"),
         ("status,note\nban,Never.\n", "no column of terms"),
         ("term,status,status\nthug,ban,allow\n", "two columns"),
         (f"term,status\n{'a' * 101},ban\n", "too long"),
-        ("term\n" + "\n".join(f"w{n}" for n in range(MAX_RULES + 1)), "limit of 5,000"),
+        ("term,replacement\nerase,delete\n", "a replacement or an instruction"),
+        ('term,replacement\nEskimo,"Inuit, Inuk"\n', "one replacement or several"),
+        (f"term,replacement\nthug,{'man;' * 11}\n", "10 entries"),
+        (f"term,replacement\nthug,{'a' * 101}\n", "100 characters"),
+        (f"term,status,note\nthug,ban,{'a' * 1001}\n", "1,000 characters"),
+        ("thug,ban\n" * 250_000, "over 2 MB"),
+        ("term,status\n", "no terms"),
+        ("Banned\n" + "\n".join(f"w{n}" for n in range(MAX_RULES + 1)), "limit of 5,000"),
     ],
     ids=lambda value: value[:20],
 )
@@ -162,7 +243,7 @@ def test_a_table_that_cannot_be_understood_names_the_cause(content, cause):
         read_rules(content.encode(), "a.csv")
 
 
-phrases = st.sampled_from(["motorist", "ban", "term", "=SUM", "so, so", "1,000", "café", "it's"])
+phrases = st.sampled_from(["motorist", "ban", "term", "=SUM", "so, so", "1,000", "café", "omit"])
 rules = st.builds(
     Rule,
     phrases,
