@@ -45,19 +45,23 @@ class _Handler(BaseHTTPRequestHandler):
     def _file(self):
         hub = self.server
         found = re.match(
-            r"(?:/api/models|/datasets)?/([^/]+/[^/]+)/(tree|resolve)/[^/?]+/?([^?]*)", self.path
+            r"(?:/api/models|/api/datasets|/datasets)?/([^/]+/[^/?]+)/?(\w*)/?([^/?]*)/?([^?]*)",
+            self.path,
         )
         folder = found and hub.repositories.get(found[1])
         if not folder:
             return 403, {}, b""
+        commit = found[3] if len(found[3]) == 40 else hub.commit
+        sizes = {str(f.relative_to(folder)): f.stat().st_size for f in folder.rglob("*.*")}
         if found[2] == "tree":
-            files = [
-                {"type": "file", "path": f.name, "size": 1, "oid": "0"} for f in folder.iterdir()
-            ]
+            files = [{"type": "file", "path": f, "size": n, "oid": "0"} for f, n in sizes.items()]
             return 200, {}, json.dumps(files).encode()
-        body = (folder / found[3]).read_bytes()
+        if found[2] != "resolve":
+            facts = {"id": found[1], "sha": commit, "siblings": [{"rfilename": f} for f in sizes]}
+            return 200, {}, json.dumps(facts).encode()
+        body = (folder / found[4]).read_bytes()
         digest = hashlib.sha256(body).hexdigest()
-        headers = {"ETag": digest, "X-Repo-Commit": hub.commit}
+        headers = {"ETag": digest, "X-Repo-Commit": commit}
         if hub.xet:
             hub.stored[digest] = body
             headers |= {"X-Xet-Hash": digest, "X-Xet-Refresh-Route": f"{hub.url}/xet/token"}

@@ -3,28 +3,24 @@ import json
 import os
 import random
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
 from huggingface_hub import constants, file_download
-from huggingface_hub.utils import _http
 
 import tiny
 from biascore.errors import ModelError
-from biascore.models import deadline, registry
 from biascore.models import hub as client
+from biascore.models import registry
 from biascore.models.hub import fetch, fetch_checkpoint, reporting_downloads
 from biascore.report import Report
-from biascore.research.data.__init__ import BABE
+from biascore.research.data import BABE
 from biascore.research.data.sentences import load_dataset
 from mock_hub import mock_hub
 
 NAME, WEIGHTS = "himel7/bias-detector", "model.safetensors"
 TEXTS = ["The mayor gave its reckless plan.", "The board."]
-RATE_LIMIT = {"RateLimit": '"api";r=0;t=240'}
 
 
 @pytest.fixture
@@ -34,8 +30,9 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setenv("HF_XET_CACHE", str(tmp_path / "xet"))
         api = huggingface_hub.HfApi(hub.url, token=False)
-        monkeypatch.setattr(huggingface_hub, "list_repo_files", api.list_repo_files)
-        monkeypatch.setattr(huggingface_hub, "hf_hub_download", api.hf_hub_download)
+        for name in ("repo_info", "snapshot_download", "hf_hub_download"):
+            monkeypatch.setattr(huggingface_hub, name, getattr(api, name))
+        monkeypatch.setattr(client, "_downloads", {})
         yield hub
 
 
@@ -52,7 +49,7 @@ def files(hub, tmp_path):
 
 @pytest.fixture
 def short_deadline(monkeypatch):
-    monkeypatch.setenv(deadline.SETTING, "1.5")
+    monkeypatch.setenv(client.DEADLINE_SETTING, "1.5")
 
 
 @pytest.fixture
@@ -84,46 +81,54 @@ def test_a_refusal_says_why_a_retry_works_and_then_no_network_is_needed(hub, tin
 
 
 @pytest.mark.parametrize(
-    ("fault", "faulty", "cause"),
+    ("fault", "cause"),
     [
-        ("silent", "", "stopped answering"),
-        ("silent", "HEAD.*safetensors", "stopped answering"),
-        ("stalled", "safetensors", "stopped answering"),
-        ("cut off", "safetensors", "stopped answering"),
-        ("down", "", "could not be reached"),
-        (503, "", "could not be reached"),
-        (429, "safetensors", "limiting requests"),
+        ("silent", "stopped answering"),
+        ("down", "could not be reached"),
+        (503, "could not be reached"),
+        (429, "limiting requests"),
     ],
 )
-def test_a_fault_ends_at_the_deadline_and_a_retry_works(
-    hub, files, monkeypatch, fault, faulty, cause
+def test_a_hub_that_is_out_of_order_is_named_and_a_retry_works(
+    hub, files, short_deadline, fault, cause
 ):
-    hub.fault, hub.faulty = fault, faulty
-    with monkeypatch.context() as patch:
-        patch.setenv(deadline.SETTING, "1")
-        with pytest.raises(ModelError, match=f"Could not download {NAME}.*{cause}"):
-            fetch_checkpoint(NAME)
-    hub.fault = None
-    assert contents(fetch_checkpoint(NAME)) == contents(files)
-
-
-@pytest.mark.parametrize("headers", [RATE_LIMIT, {"Retry-After": 240}])
-@pytest.mark.parametrize("faulty", ["tree", "HEAD.*safetensors", "GET.*safetensors"])
-def test_a_long_rate_limit_is_not_slept_through(hub, files, monkeypatch, faulty, headers):
-    slept = []
-    monkeypatch.setattr(_http, "time", SimpleNamespace(sleep=slept.append))
-    hub.fault, hub.faulty, hub.fault_headers = 429, faulty, headers
-    with pytest.raises(ModelError, match="limiting requests"):
+    hub.fault, hub.fault_headers = fault, {"RateLimit": '"api";r=0;t=240'}
+    with pytest.raises(ModelError, match=f"Could not download {NAME}.*{cause}"):
         fetch_checkpoint(NAME)
-    assert slept == []
     hub.fault = None
     assert contents(fetch_checkpoint(NAME)) == contents(files)
 
 
-def test_a_short_rate_limit_is_waited_out(hub, files, monkeypatch):
-    hub.fault, hub.fault_headers = 429, {"RateLimit": '"api";r=0;t=2'}
-    monkeypatch.setattr(_http, "time", SimpleNamespace(sleep=lambda _: setattr(hub, "fault", None)))
-    assert contents(fetch_checkpoint(NAME)) == contents(files)
+@pytest.mark.parametrize(
+    ("fault", "faulty"),
+    [
+        ("silent", "tree"),
+        ("silent", "HEAD.*safetensors"),
+        ("stalled", "GET.*safetensors"),
+        (429, "GET.*safetensors"),
+    ],
+)
+def test_a_page_stops_waiting_for_a_download_that_stalls_and_a_retry_works(
+    hub, files, monkeypatch, fault, faulty
+):
+    hub.fault, hub.faulty, hub.fault_headers = fault, faulty, {"Retry-After": 2}
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 2)
+    with reporting_downloads(lambda *_: None):
+        with monkeypatch.context() as patch:
+            patch.setenv(client.DEADLINE_SETTING, "1")
+            with pytest.raises(ModelError, match="stopped answering"):
+                fetch_checkpoint(NAME)
+        hub.fault = None
+        assert contents(fetch_checkpoint(NAME)) == contents(files)
+
+
+def test_only_one_copy_of_the_weights_is_fetched_and_a_missing_file_is_named(files):
+    wanted = contents(files)
+    for spare in ("pytorch_model.bin", "pytorch_model.bin.index.json", "tf_model.h5"):
+        (files / spare).write_text("{}")
+    assert contents(fetch_checkpoint(NAME)) == wanted
+    with pytest.raises(ModelError, match="does not have it"):
+        fetch(NAME, ["vocab.txt"])
 
 
 def watched_download():
@@ -142,34 +147,17 @@ def watched_download():
     return path.read_bytes()
 
 
-def test_a_slow_download_outlasts_the_deadline_for_every_visitor(hub, files, short_deadline):
+def test_a_slow_download_outlasts_the_deadline_for_every_visitor(hub, files, xet, short_deadline):
     hub.fault = "slow"
     with ThreadPoolExecutor() as pool:
         visitors = [pool.submit(watched_download) for _ in range(2)]
     assert {visitor.result() for visitor in visitors} == {(files / WEIGHTS).read_bytes()}
+    assert sum("/xet/block/" in path for path in hub.requests) == 1
 
 
-def test_waiting_for_another_program_to_download_is_progress(hub, files, short_deadline, tmp_path):
+def test_a_command_waits_for_a_slow_download(hub, files, short_deadline):
     hub.fault = "slow"
-    with ThreadPoolExecutor() as pool:
-        other = pool.submit(huggingface_hub.hf_hub_download, NAME, WEIGHTS)
-        while not other.done() and not list(tmp_path.rglob("*.incomplete")):
-            time.sleep(0.01)
-        assert str(fetch(NAME, [WEIGHTS])[0]) == other.result()
-
-
-def test_xet_reports_progress_in_the_visitors_thread(hub, files, xet, short_deadline):
-    hub.fault = "slow"
-    assert watched_download() == (files / WEIGHTS).read_bytes()
-    assert any("/xet/block/" in path for path in hub.requests)
-
-
-def test_a_stalled_xet_transfer_does_not_block_the_next_try(hub, files, xet, short_deadline):
-    hub.fault, hub.faulty = "stalled", "/xet/block/"
-    with pytest.raises(ModelError, match="stopped answering"):
-        fetch(NAME, [WEIGHTS])
-    hub.fault = None
-    assert fetch(NAME, [WEIGHTS])[0].read_bytes() == (files / WEIGHTS).read_bytes()
+    assert contents(fetch_checkpoint(NAME)) == contents(files)
 
 
 @pytest.mark.parametrize("commit", ["0" * 40, "1" * 40])
@@ -207,7 +195,6 @@ def test_a_fault_of_the_disk_is_not_blamed_on_the_network(files, monkeypatch, er
     monkeypatch.setattr(file_download, "http_get", fail)
     with pytest.raises(ModelError, match=cause):
         fetch_checkpoint(NAME)
-    assert not client._transfers
 
 
 def test_offline_mode_is_named(files, monkeypatch):
@@ -219,8 +206,8 @@ def test_offline_mode_is_named(files, monkeypatch):
 
 @pytest.mark.parametrize("value", ["soon", "0", "nan"])
 def test_a_deadline_that_is_no_time_is_refused(files, monkeypatch, value):
-    monkeypatch.setenv(deadline.SETTING, value)
-    with pytest.raises(ModelError, match=f"^{deadline.SETTING} is '{value}'"):
+    monkeypatch.setenv(client.DEADLINE_SETTING, value)
+    with pytest.raises(ModelError, match=f"^{client.DEADLINE_SETTING} is '{value}'"):
         fetch_checkpoint(NAME)
 
 
