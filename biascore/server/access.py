@@ -12,7 +12,7 @@ from starlette.requests import Request
 from biascore.errors import InputError
 from biascore.server.errors import Refusal
 
-# These are programs that the user installed. No web page can have such an origin.
+# Programs that the user installed. No web page can have such an origin.
 INSTALLED = r"(chrome|moz|safari-web)-extension://[\w.-]+|app://obsidian\.md"
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s*?#]+")
 
@@ -38,7 +38,7 @@ def origin_of(typed: str) -> str:
 @dataclass(frozen=True)
 class Access:
     origins: tuple[str, ...] = ()
-    hosts: tuple[str, ...] | None = ()  # These are allowed beside localhost. None allows any.
+    hosts: tuple[str, ...] | None = ()  # Allowed beside localhost. None allows any.
     token: str | None = None
 
     def __post_init__(self) -> None:

@@ -16,7 +16,7 @@ _ENGLISH = {
     "en-NZ": "English (New Zealand)",
     "en-ZA": "English (South African)",
 }
-_UNSUPPORTED = "zz"  # This is LanguageTool's code for a language that it cannot check.
+_UNSUPPORTED = "zz"  # LanguageTool's code for a language that it cannot check.
 
 
 class Offered(Struct, rename="camel"):
@@ -42,8 +42,6 @@ class Rule(Struct, rename="camel"):
 
 
 class Replacement(Struct):
-    """An empty value deletes the match."""
-
     value: str
 
 
@@ -69,7 +67,7 @@ class Match(Struct, rename="camel"):
     short_message: str = ""
     sentence: str = ""
     type: MatchType = msgspec.field(default_factory=MatchType)
-    # These two ask a client to hold the underline back until the sentence is finished.
+    # Both ask a client to hold the underline back until the sentence is finished.
     ignore_for_incomplete_sentence: bool = True
     context_for_sure_match: int = -1
 
@@ -97,7 +95,7 @@ class Software(Struct, rename="camel"):
 
 class Warnings(Struct, rename="camel"):
     incomplete_results: bool = False
-    incomplete_results_reason: str | msgspec.UnsetType = msgspec.UNSET
+    incomplete_results_reason: str | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class Answer(Struct):

@@ -24,15 +24,7 @@ from biascore import __version__
 from biascore.errors import InputError
 from biascore.server.access import INSTALLED, Access
 from biascore.server.answers import LANGUAGES
-from biascore.server.bodies import (
-    FORM,
-    JSON,
-    MAX_BODY_BYTES,
-    article_in,
-    content_type,
-    read_body,
-    read_fields,
-)
+from biascore.server.bodies import JSON, MAX_BODY_BYTES, read_article, read_body, read_fields
 from biascore.server.checker import Checker
 from biascore.server.errors import Refusal
 from biascore.server.openapi import Health, Problem, description
@@ -57,10 +49,9 @@ def create_app(checker: Checker, access: Access, upstream: Upstream | None = Non
         return await run_in_threadpool(report_on, request, await read_body(request))
 
     def report_on(request: Request, body: bytes) -> Response:
-        kind = content_type(request)
-        fields = read_fields(request, body if kind == FORM else b"")
+        fields, content = read_article(request, body)
         access.check_token(request, fields)
-        article = declared(article_in(kind, body, fields), Article, "The request")
+        article = declared(content, Article, "The request")
         check_length(article.text)
         # This encoder escapes half of an emoji, where the quicker one would fail on it.
         return Response(json.dumps(checker.report(article)), media_type=JSON)

@@ -1,6 +1,7 @@
 """The work behind the routes, with no HTTP in it. Threads can share one checker."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -59,10 +60,17 @@ class Checker:
 
     def _matches(self, check: Check) -> list[Match]:
         review = Review.of(self._for_matches.analyze(check.draft.text, style=self.style))
-        shown = [f for f in review.at_threshold(self.threshold).open_findings if not f.quoted]
+
+        def findings(threshold: float) -> list[Finding]:
+            return [
+                replace(f, quoted=True, fixes=()) if check.draft.is_quoted(f.span) else f
+                for f in review.at_threshold(threshold).open_findings
+            ]
+
+        shown = [finding for finding in findings(self.threshold) if not finding.quoted]
         usual = {finding.span for finding in shown}
         if check.form.level == "picky":
-            shown = list(review.at_threshold(self._picky_threshold).open_findings)
+            shown = findings(self._picky_threshold)
         ruled = (
             (finding, rule_of(finding, self.detector, picky=finding.span not in usual))
             for finding in _in_english(review.report, shown)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -11,6 +11,14 @@ from biascore.text.spans import Span, index_at
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
+_MARKUP = re.compile(
+    r"<(?P<closes>/?)(?P<quotation>blockquote|q)(?:\s[^<>]*)?>"
+    r"|</?[a-z][^<>]*>"  # Any other tag, whose > may start a line.
+    # In Markdown, perhaps in a list item. It runs on until a blank line or a heading.
+    r"|(?P<lines>(?<![^\r\n])[ \t]*+(?:(?:[-*+]|\d+[.)])[ \t]++)*+(?:>|&gt;)[^\r\n]*"
+    r"(?:(?:\r\n?|\n)[ \t]*+(?!#)[^\r\n]+)*)",
+    re.IGNORECASE,
+)
 
 
 class Part(msgspec.Struct, rename="camel"):
@@ -26,7 +34,7 @@ class Draft:
 
     def __init__(self, parts: Iterable[Part]) -> None:
         texts, sources = [], []
-        self._runs: list[Span] = []  # These stretches of `text` have no markup inside.
+        self._runs: list[Span] = []  # Stretches of `text` with no markup inside.
         self._shifts: list[int] = []  # Each run starts this much later in `source`.
         at = shift = 0
         joined = False
@@ -45,6 +53,12 @@ class Draft:
         # JavaScript can send half of an emoji. Its stand-in is one UTF-16 unit too.
         self.text, self.source = (_HALF_A_PAIR.sub("\ufffd", "".join(x)) for x in (texts, sources))
         self._wide = [found.start() for found in _TWO_UNITS.finditer(self.source)]
+        self._quotations = list(_marked_quotations(self.source))
+
+    def is_quoted(self, span: Span) -> bool:
+        """Whether the client's markup puts any of this stretch of `text` in a quotation."""
+        parts = (Span(max(r.start, span.start), min(r.end, span.end)) for r in self.runs_in(span))
+        return any(index_at(self._quotations, self.in_source(p)) is not None for p in parts)
 
     def runs_in(self, span: Span) -> list[Span]:
         """The whole runs without markup that this stretch of `text` touches."""
@@ -60,6 +74,20 @@ class Draft:
     def units(self, start: int, end: int) -> int:
         """The length of `source[start:end]` in UTF-16 units, which the protocol counts in."""
         return end - start + bisect_left(self._wide, end) - bisect_left(self._wide, start)
+
+
+def _marked_quotations(source: str) -> Iterator[Span]:
+    """In order, and the outermost only. One that is never closed runs to the end."""
+    depth = start = 0
+    for found in _MARKUP.finditer(source):
+        if found["lines"] and not depth:
+            yield Span(*found.span())
+        elif found["quotation"] and not found["closes"]:
+            start, depth = start if depth else found.start(), depth + 1
+        elif found["quotation"] and depth and not (depth := depth - 1):
+            yield Span(start, found.end())
+    if depth:
+        yield Span(start, len(source))
 
 
 def _read_and_held(part: Part) -> tuple[str, str]:

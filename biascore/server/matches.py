@@ -15,6 +15,9 @@ MODEL_CATEGORY = "BIAS"
 _CONTEXT = 40
 # Every match repeats its sentence, so one endless sentence would make an enormous answer.
 _SENTENCE_REACH = 500
+_WORD_AFTER = re.compile(r"[^\S\r\n]*\w[\w'’-]*")
+_WORD_BEFORE = re.compile(r"\w[\w'’-]*,?[^\S\r\n]*\Z")
+_MARK_AFTER = re.compile(r"[^\S\r\n]*\S")
 
 
 def rule_of(finding: Finding, detector: str, *, picky: bool) -> Rule:
@@ -64,14 +67,26 @@ def _place(draft: Draft, finding: Finding, free: Span) -> tuple[Span, list[str]]
         words = _without_spaces(text, _within(finding.span, room))
         if words.start < words.end:
             fitting = [c for c in changes if room.start <= c.start and c.end <= room.end]
-            options.append((words, fitting))
+            options.append((words, fitting, room))
     if not options:
         return None
-    words, fitting = max(options, key=lambda o: (len(o[1]), o[0].end - o[0].start))
+    words, fitting, room = max(options, key=lambda o: (len(o[1]), o[0].end - o[0].start))
     start = min([words.start, *(change.start for change in fitting)])
     end = max([words.end, *(change.end for change in fitting)])
+    if any(not (text[start : c.start] + c.inserted + text[c.end : end]).strip() for c in fitting):
+        start, end = _with_neighbour(text, Span(start, end), room)
     values = (text[start : c.start] + c.inserted + text[c.end : end] for c in fitting)
     return Span(start, end), list(dict.fromkeys(values))
+
+
+def _with_neighbour(text: str, span: Span, room: Span) -> Span:
+    """Obsidian hides an empty replacement, so a deletion takes in a word, or else a mark."""
+    if after := _WORD_AFTER.match(text, span.end, room.end):
+        return Span(span.start, after.end())
+    if before := _WORD_BEFORE.search(text, max(room.start, span.start - _CONTEXT), span.start):
+        return Span(before.start(), span.end)
+    mark = _MARK_AFTER.match(text, span.end, room.end)
+    return Span(span.start, mark.end()) if mark else span
 
 
 def _changed_words(text: str, fix: Fix) -> Change | None:

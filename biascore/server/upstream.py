@@ -21,6 +21,7 @@ _log = logging.getLogger(__name__)
 class Spelling(msgspec.Struct):
     matches: list[Match]
     language: object = None
+    warnings: Warnings = msgspec.field(default_factory=Warnings)
 
 
 class Upstream:
@@ -77,7 +78,7 @@ def merged(ours: Answer, theirs: Spelling | None, check: Check) -> Answer:
         and match.offset + match.length <= length
     ]
     matches = sorted([*ours.matches, *spelling], key=lambda match: match.offset)
-    return msgspec.structs.replace(ours, matches=matches, language=_language(ours, theirs))
+    return Answer(ours.software, theirs.warnings, _language(ours, theirs), matches)
 
 
 def _language(ours: Answer, theirs: Spelling) -> Language:

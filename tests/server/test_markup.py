@@ -1,15 +1,20 @@
 """Text that comes as `data`, with markup in it."""
 
 import json
+import re
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 import tiny
 from biascore.review.changes import Change, apply_changes
 from biascore.server.checker import Checker
+from biascore.server.draft import Draft, Part
+from biascore.server.matches import _place
 from biascore.server.parameters import read_check
 from biascore.style import Rule, Style
+from biascore.text.spans import Span
 
 STYLE = Style((Rule("levy", "ban", ("excise",)), Rule("tax grab", "ban", ("tax rise",))))
 STORY = (
@@ -23,7 +28,7 @@ def checker():
     return Checker(tiny.scripted_analyzer(), STYLE)
 
 
-def checked(checker, annotation):
+def checked(checker, annotation, level="default"):
     """The client's whole text, and each match as (start, end, replacements) in its characters."""
     source = "".join(part.get("text", part.get("markup")) for part in annotation)
     units = source.encode("utf-16-le", "surrogatepass")
@@ -31,7 +36,7 @@ def checked(checker, annotation):
     def index(offset):
         return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass"))
 
-    fields = {"language": "en", "data": json.dumps({"annotation": annotation})}
+    fields = {"language": "en", "level": level, "data": json.dumps({"annotation": annotation})}
     return source, [
         (index(m.offset), index(m.offset + m.length), [r.value for r in m.replacements])
         for m in checker.check(read_check(fields)).matches
@@ -60,6 +65,53 @@ def test_markup_is_read_as_the_client_says(checker):
     quoted = ("She said, ", ("&ldquo;", "“"), "It is a tax grab to me.", ("&rdquo;", "”"))
     assert shown(checker, *quoted) == []
     assert shown(checker, "Run ", ("`absurd`", "`absurd`"), " first.") == []
+
+
+@pytest.mark.parametrize("marked_up", [True, False])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{own}\n\n> {said}\n\n{own}",
+        "{own}\r\n>{said}\r\n>\r\n> > {said}\r\n\r\n{own}",
+        "> It rained.\n{said}\n\n{own}",
+        "> {said}\n# {own}",
+        "- {own}\n\n  > {said}\n\n1. > {said}",
+        "<p>{own}</p><blockquote class='pull'><p>{said}</p><p>{said}</p></blockquote>\n{own}",
+        "<BLOCKQUOTE>\n<blockquote>{said}</blockquote>\n\n{said}</BLOCKQUOTE> {own}",
+        "{own} <q>{said}</q> {own}",
+        "{own}\n\n<blockquote>{said}\n\n{said}",
+        "<p\n>{own}</p\n>\n\nAs 3 > 2, it passed. {own} <q>{said}</q>",
+    ],
+)
+def test_quotation_markup_gives_its_words_to_a_source(checker, layout, marked_up):
+    story = layout.format(own="The tax grab passed.", said="This tax grab is wrong.")
+    annotation = [{"text": story}]
+    if marked_up:
+        pieces = re.split(r"((?:<[^<>]+>|[\r\n]+[ >#]*|^> )+)", story)
+        annotation = [
+            {"markup": piece, "interpretAs": "\n\n"} if index % 2 else {"text": piece}
+            for index, piece in enumerate(pieces)
+        ]
+    starts = {found.start(): "passed" in found[0] for found in re.finditer(r"tax grab \w+", story)}
+    usual, picky = (checked(checker, annotation, level)[1] for level in ("default", "picky"))
+    assert [start for start, _, _ in usual] == [start for start, own in starts.items() if own]
+    assert {start: bool(replacements) for start, _, replacements in picky} == starts
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("The reckless plan passed.", "The plan passed."),
+        ("It was a plan, reckless.", "It was a plan."),
+        ("It passed (reckless) today.", "It passed () today."),
+    ],
+)
+def test_a_deletion_takes_in_its_neighbour(text, fixed):
+    start, end = re.search(r"(, )?reckless ?", text).span()
+    at = text.index("reckless")
+    finding = SimpleNamespace(span=Span(at, at + 8), fixes=[Change(start, end, "")])
+    span, (value,) = _place(Draft([Part(text)]), finding, Span(0, len(text)))
+    assert value.strip() and text[: span.start] + value + text[span.end :] == fixed
 
 
 def test_no_replacement_would_swallow_markup(checker):

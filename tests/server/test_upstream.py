@@ -74,6 +74,14 @@ def test_markup_goes_on_as_it_came_and_another_language_keeps_its_spelling(serve
     assert (answer["language"]["code"], len(answer["matches"])) == ("fr", 2)
 
 
+def test_a_warning_that_spelling_is_incomplete_is_passed_on(serve, mock):
+    client = serve(upstream=Upstream(mock.url))
+    assert client.ask(TEXT).json()["warnings"] == {"incompleteResults": False}
+    warnings = {"incompleteResults": True, "incompleteResultsReason": "It took too long."}
+    mock.body = json.dumps({"matches": [match(0)], "warnings": warnings})
+    assert client.ask(TEXT).json()["warnings"] == warnings
+
+
 def test_text_is_sent_on_only_when_spelling_is_wanted(serve, client, mock):
     assert client.marked(TEXT, upstream=mock.url) == ["shameful"]
     merging = serve(upstream=Upstream(mock.url))
