@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,7 +17,7 @@ from biascore.models.registry import DEFAULT
 from biascore.review import Review
 from biascore.storage import atomic
 from biascore.text.decoding import decode
-from biascore.text.documents import SUFFIXES, read_document, read_file
+from biascore.text.documents import SUFFIXES, Reading, open_document, open_file
 from biascore.text.formats.limits import MAX_FILE_BYTES
 
 _DOCUMENTS = ("html", "docx", "csv", "findings")
@@ -59,7 +59,7 @@ def analyze(
     analyzer, status = None, 0
     for name in files:
         try:
-            text = _read(name)
+            text, layout_warning = _read(name)
         except InputError as error:  # One bad file does not hold up the others.
             complain(str(error))
             status = 2
@@ -67,7 +67,10 @@ def analyze(
         analyzer = analyzer or biascore.load(
             detector=detector, types=types, device=device, float32=float32
         )
-        review = Review.of(analyzer.analyze(text, style=rules))
+        report = analyzer.analyze(text, style=rules)
+        if layout_warning:
+            report = replace(report, warnings=(layout_warning, *report.warnings))
+        review = Review.of(report)
         if threshold is not None:
             review = review.at_threshold(threshold)
         for warning in () if format in ("text", "json") else review.report.warnings:
@@ -110,16 +113,16 @@ def _check_output(
             raise InputError(f"--out names the input {out}, which would be lost. Choose another.")
 
 
-def _read(name: str) -> str:
+def _read(name: str) -> Reading:
     if name == "-":
-        text = read_document(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+        reading = open_document(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
     else:
-        text = read_file(Path(name))
+        reading = open_file(Path(name))
     try:
-        check_text(text)
+        check_text(reading.text)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
-    return text
+    return reading
 
 
 def _print_json(name: str, review: Review, scorer: Analyzer | None) -> None:

@@ -9,7 +9,9 @@ from typing import Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
-from biascore.style import PACKS, Style, read_rules
+from biascore.errors import complain
+from biascore.style import PACKS, Rule, Style, read_rules, summary
+from biascore.style.sheets import MAX_BYTES
 
 Settings = TypeVar("Settings", bound=Any)
 
@@ -60,7 +62,12 @@ PacksOff = Annotated[
 
 
 def read_style(files: Sequence[Path], packs_off: Sequence[str]) -> Style:
-    rules = [rule for file in files for rule in read_rules(file.read_bytes(), file.name)]
+    rules: list[Rule] = []
+    for file in files:
+        with file.open("rb") as stream:
+            read = read_rules(stream.read(MAX_BYTES + 1), file.name)
+        complain(f"{file.name} has {summary(read)}.")
+        rules += read
     return Style(tuple(rules), tuple(PACKS if "all" in packs_off else packs_off))
 
 

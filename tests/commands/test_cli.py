@@ -200,6 +200,26 @@ def test_a_style_table_bans_a_term_and_packs_switch_off(draft, cli):
     assert "wheelchair" not in cli("analyze", draft, "--no-pack", "disability")[1]
 
 
+def test_each_style_file_is_counted_by_status(draft, cli):
+    Path("a.csv").write_text("term,status\nlevy,banned\nabsurd,allowed\n")
+    Path("b.csv").write_text("term,status\nmotorist,avoid\n")
+    assert cli("analyze", draft, "--style", "a.csv", "--style", "b.csv")[2].splitlines() == [
+        "biascore: a.csv has 2 terms: 1 banned, 0 to avoid and 1 allowed.",
+        "biascore: b.csv has 1 term: 0 banned, 1 to avoid and 0 allowed.",
+    ]
+
+
+def test_a_guessed_layout_is_said_in_every_format(draft, cli):
+    Path("page.html").write_text(
+        f"<html><body><article><p>{TEXT}</p></article></body></html>", "utf-8"
+    )
+    for kind in ("text", "lines", "json", "csv"):
+        assert "A web page does not say" in "".join(
+            cli("analyze", "page.html", "--format", kind)[1:]
+        )
+    assert "does not say" not in "".join(cli("analyze", draft)[1:])
+
+
 def test_suggest_puts_fixes_into_the_reporters_own_word_file(draft, cli):
     document = docx.Document()
     document.add_heading("Pier")

@@ -32,6 +32,7 @@ def test_the_command_serves_and_keeps_no_text(tmp_path, cli):
         text=True,
     ) as server:
         try:
+            assert "style.csv has 1 term: 1 banned" in server.stdout.readline()
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
             with httpx2.Client(base_url=url, trust_env=False, timeout=120) as client:
                 form = {"text": SENTENCE, "language": "auto"}
