@@ -1,23 +1,23 @@
 """Bytes to text."""
 
-import codecs
 import io
-import math
+import json
 import re
 from typing import IO
 
-from charset_normalizer import CharsetMatch, from_bytes
+from bs4 import UnicodeDammit
 
 from biascore.errors import InputError
 
-# In order of trust. The library tries UTF-16 and UTF-32 only after a byte order mark.
-ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+_EMPTY = ["".encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-32")]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# Any bytes pass for Windows-1252. In it, damaged UTF-8 gives "itâ€™s" and Mac Roman gives "itÕs".
+_GARBLED = re.compile(r"â€|[ÂÃ][\xa0-\xbf]|[a-z][.,]?[ÕÓÑÐŽ]")
 
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file, without its byte order mark. `name` is for the error message."""
-    text = str(_match(data, name)).removeprefix("\ufeff")
+    text = _decoded(data, name)[0]
     require_text(text, name)
     return text
 
@@ -26,10 +26,9 @@ def stream_encoding(stream: IO[bytes], name: str) -> str:
     """The codec for a file too big to hold, judged by its first line that is not ASCII."""
     with io.TextIOWrapper(stream, "latin-1", newline="") as lines:
         line = next((line for line in lines if not line.isascii()), "").encode("latin-1")
-    # Cutting UTF-16 at a newline byte splits a character, so its mark alone is the sample.
-    marks = (codecs.BOM_UTF32_LE, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)
-    encoding = _match(next(filter(line.startswith, marks), line), name).encoding
-    return "utf_8_sig" if encoding == "utf_8" else encoding
+    # Cutting UTF-16 at a newline byte splits a character, so its mark alone decides.
+    marked = json.detect_encoding(line)
+    return marked if marked in ("utf-8-sig", "utf-16", "utf-32") else _decoded(line, name)[1]
 
 
 def require_text(text: str, name: str) -> None:
@@ -38,18 +37,21 @@ def require_text(text: str, name: str) -> None:
         raise _not_text(name)
 
 
-def _match(data: bytes, name: str) -> CharsetMatch:
-    # The library's own ranking misreads short texts such as "£5", so it only rules encodings out.
-    matches = from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+def _decoded(data: bytes, name: str) -> tuple[str, str]:
+    if data in _EMPTY:  # The library takes an empty text for a failure.
+        return "", "utf-8"
+    found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text, encoding = found.unicode_markup or "", found.original_encoding or ""
+    is_sure = encoding in ("utf-8", found.detector.sniffed_encoding) or (
+        encoding == "cp1252" and not _GARBLED.search(text)
     )
-    if not matches:
+    if found.contains_replacement_characters or not is_sure:
         raise _not_text(name)
-    return min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+    return text, encoding
 
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not a text file, or its encoding is not UTF-8, UTF-16 or Windows-1252. "
-        "Save it as UTF-8 text and try again."
+        f"{name} is not a text file, or its encoding is not UTF-8, UTF-16 or Windows-1252 "
+        "throughout. Save it as UTF-8 text and try again."
     )

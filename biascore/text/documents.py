@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from biascore.errors import InputError
 from biascore.text.decoding import decode
-from biascore.text.formats.limits import MAX_FILE_BYTES, MEGABYTE, check_length
+from biascore.text.formats.limits import MAX_CHARACTERS, MAX_FILE_BYTES, MEGABYTE, check_length
 from biascore.text.words import trim
 
 
@@ -55,7 +55,7 @@ def read_document(data: bytes, name: str) -> str:
     return open_document(data, name).text
 
 
-def open_file(path: Path) -> Reading:
+def open_file(path: Path, *, limit: int = MAX_CHARACTERS) -> Reading:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -64,10 +64,10 @@ def open_file(path: Path) -> Reading:
         raise InputError(
             f"Cannot open {path}: {cause}. Give the path of a file that you can read."
         ) from error
-    return open_document(data, path.name)
+    return open_document(data, path.name, limit=limit)
 
 
-def open_document(data: bytes, name: str) -> Reading:
+def open_document(data: bytes, name: str, *, limit: int = MAX_CHARACTERS) -> Reading:
     """The suffix of `name` picks the format. With no suffix, the data is plain text."""
     suffix = PurePath(name).suffix.lower() or ".txt"
     if suffix not in SUFFIXES:
@@ -80,16 +80,16 @@ def open_document(data: bytes, name: str) -> Reading:
             f"{name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB, which is the limit. "
             "Save a copy without pictures, or paste its text."
         )
-    text = _read(data, name, _BY_SUFFIX[suffix]) if data else ""
+    text = _read(data, name, _BY_SUFFIX[suffix], limit) if data else ""
     if not trim(text, 0, len(text)):
         raise InputError(
             f"{name} is empty: it has no text. Choose another file, or paste the text."
         )
-    check_length(len(text), name)
+    check_length(len(text), name, limit)
     return Reading(text, _BY_SUFFIX[suffix].warning)
 
 
-def _read(data: bytes, name: str, named: Format) -> str:
+def _read(data: bytes, name: str, named: Format, limit: int) -> str:
     likely = [other for other in FORMATS if other.signature and data.startswith(other.signature)]
     if likely and named not in likely:
         raise InputError(
@@ -99,4 +99,4 @@ def _read(data: bytes, name: str, named: Format) -> str:
     content = data if named.signature else decode(data, name)
     if named.reader is None:
         return str(content)
-    return pkgutil.resolve_name(f"biascore.text.formats.{named.reader}")(content, name)
+    return pkgutil.resolve_name(f"biascore.text.formats.{named.reader}")(content, name, limit)

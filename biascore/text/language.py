@@ -3,14 +3,14 @@
 import re
 
 from biascore.text.english import frequency
+from biascore.text.word_lists import word_lists
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Addresses, handles, codes and the ends of contractions.
 _NOT_PROSE = re.compile(r"(?<!\S)[^\s/@#\d]*[/@#\d]\S*|(?<=\w)['’](?:t|s|d|m|ll|re|ve)\b")
 _FIRST_WORD = re.compile(r"(?:^|[.!?] )([^\W\d_]+)[ '’](?=[a-zà-ÿ])", re.MULTILINE)
 _LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
-# These are frequent in English and in no other language.
-_TELLTALES = frozenset(["the", "and", "that", "with", "said", "from", "this", "they", "have"])
+_TELLTALES = word_lists("text/files")["only_in_english"]
 _PLAINLY_ENGLISH_SHARE = 0.05
 _FEWEST_WORDS = 4
 _FEWEST_FOREIGN = 3

@@ -53,3 +53,18 @@ def test_any_unicode_text_comes_back(text):
 def test_binary_data_is_refused_by_name(data):
     with pytest.raises(InputError, match=r"photo\.txt is not a text file.*Save it as UTF-8"):
         decode(data, "photo.txt")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "It’s a “plan”.".encode("mac-roman"),
+        "The café shut.".encode("mac-roman"),
+        "It’s the ".encode() + "café.".encode("cp1252"),
+        "\ufeffThe café shut. It’s".encode()[:-2],
+    ],
+    ids=["Mac", "Mac accent", "mixed", "cut short"],
+)
+def test_text_that_would_be_garbled_is_refused(data):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        decode(data, "draft.txt")

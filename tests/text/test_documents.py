@@ -291,7 +291,7 @@ def test_read_file(tmp_path):
 
 
 def test_plain_text_loads_no_other_reader():
-    heavy = {"lxml", "markdown_it", "odfdo", "pandas", "pypdf", "scipy", "striprtf", "torch"}
+    heavy = {"trafilatura", "markdown_it", "odfdo", "pandas", "pypdf", "scipy", "striprtf", "torch"}
     script = f"""if True:
         import sys
         from biascore import tables
@@ -322,3 +322,12 @@ def test_a_guessed_layout_comes_with_a_warning():
     assert page.text == words
     assert "text that was read" in page.warning
     assert open_document(words.encode(), "a.md") == (words, "")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.docx", "a.rtf"])
+def test_the_caller_sets_the_limit(name):
+    text = " ".join(["Pay fell."] * 60)
+    data = {"a.docx": word_file(run(text)), "a.rtf": rb"{\rtf1 %s}" % text.encode()}
+    assert open_document(data.get(name, text.encode()), name, limit=600).text == text
+    with pytest.raises(InputError, match="more than 500 characters"):
+        open_document(data.get(name, text.encode()), name, limit=500)

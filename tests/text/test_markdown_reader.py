@@ -32,6 +32,18 @@ CASES = {
     "no title": ("---\nauthor: Ida\n---\nPay fell.", ["Pay fell."]),
     "empty front matter": ("---\n---\nPay fell.", ["Pay fell."]),
     "rules round prose": ("---\n\nPay fell.\n\n---\n\nRents rose.", ["Pay fell.", "Rents rose."]),
+    "rules round an update": (
+        "---\nUpdate: she quit\n\nShe left.\n\n---\n\nMore soon.",
+        ["Update: she quit", "She left.", "More soon."],
+    ),
+    "rules round a note": ("---\nNote: Fares rose.\n---\nYes.", ["Note: Fares rose.", "Yes."]),
+    "rules round a date": ("---\nDate: May 4\n\nShe left.\n---", ["Date: May 4", "She left."]),
+    "a power": ("It is 10<sup>6</sup> by 25.", ["It is 10⁶ by 25."]),
+    "embedded pictures": (
+        f"Pay fell.\n\n![a](data:image/svg+xml;base64,{'A' * 500_000}) ![b][1]\n\n"
+        f"[1]: <data:image/png;base64,{'/+' * 250_000}==>",
+        ["Pay fell."],
+    ),
     "rules round a heading": ("---\n# Fares\n\n---\nPay fell.", ["Fares", "Pay fell."]),
     "footnotes": (
         "Pay fell.[^1] Rents[^long-one] rose.[^none]\n\n[^1]: A\n  note.\n\n    More.\n"

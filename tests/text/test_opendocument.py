@@ -13,11 +13,14 @@ NAMESPACES = " ".join(
     for prefix, name in [
         *((name, name) for name in ("office", "text", "style", "table", "manifest")),
         ("draw", "drawing"),
+        ("fo", "xsl-fo-compatible"),
     ]
 )
 STYLES = """<style:style style:name="Quotations"/>
     <style:style style:name="Memo"><style:text-properties text:display="none"/></style:style>"""
 OWN_STYLES = """<style:style style:name="P1" style:parent-style-name="Quotations"/>
+    <style:style style:name="P2"><style:paragraph-properties fo:margin-left="1.2cm"/></style:style>
+    <style:style style:name="T2"><style:text-properties style:text-position="super"/></style:style>
     <style:style style:name="T1" style:parent-style-name="Memo"/>"""
 
 
@@ -53,6 +56,7 @@ CASES = {
         "</table:table>",
         ["boats", "ward"],
     ),
+    "power": (p('10<text:span text:style-name="T2">6</text:span> by 25'), ["10⁶ by 25"]),
     "hidden": (
         p('Pay <text:span text:style-name="T1">idiotically </text:span>fell.')
         + p("Check.", "Memo")
@@ -81,8 +85,9 @@ def test_text_reads_as_it_is_shown(body, sentences):
     assert sentences_of(read(body)) == sentences
 
 
-def test_a_style_based_on_quotations_is_a_sources():
-    text = read(p("Renn wrote:") + p("It is a sham.", "P1") + p("The trust met."))
+@pytest.mark.parametrize("style", ["P1", "P2"])
+def test_an_indent_or_a_style_based_on_quotations_is_a_sources(style):
+    text = read(p("Renn wrote:") + p("It is a sham.", style) + p("The trust met."))
     assert quoted_in(text) == ["It is a sham."]
 
 

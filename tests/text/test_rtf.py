@@ -41,6 +41,13 @@ CASES = {
     ),
     "text box": (r"Pay fell.{\shp{\*\shpinst{\shptxt Boxed.\par}}}", ["Pay fell.", "Boxed."]),
     "drop cap": (r"\pard\dropcapli3 P\par\pard ay fell.", ["Pay fell."]),
+    "a picture of no length": (r"Pay {\pict\pngblip\bin 89504e47}fell.", ["Pay fell."]),
+    "two spellings": (r"{\upr{Wa?esa}{\*\ud{Wa\u322?\u281?sa}}} spoke.", ["Wałęsa spoke."]),
+    "two spellings in a note": (
+        r"Yes.{\footnote In {\upr{L}{\*\ud\uc0\u321 }}odz.}",
+        ["Yes.", "In Łodz."],
+    ),
+    "powers": (r"It is 10{\super 6} m\super 2\nosupersub  by 25.", ["It is 10⁶ m² by 25."]),
     "pictures": (r"Pay {\pict 89504e47}{\pict\bin3 }{\}fell.", ["Pay fell."]),
 }
 
@@ -68,3 +75,22 @@ def test_the_quote_style_is_a_sources():
 def test_refusals(body, cause):
     with pytest.raises(InputError, match=cause):
         read(body)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        rb"{\rtf1\mac caf\'8e \'d2hi\'d3}",
+        b"{\\rtf1\\mac caf\x8e \xd2hi\xd3}",
+        rb"{\rtf1\mac\ansicpg10000 caf\'8e \'d2hi\'d3}",
+        rb"{\rtf1\mac\ansicpg10000{\fonttbl\f0\fcharset77 Geneva;}\f0 caf\'8e \'d2hi\'d3}",
+        rb"{\rtf1\pc caf\'82 \ldblquote hi\rdblquote}",
+    ],
+)
+def test_older_code_pages(source):
+    assert read_document(source, "wire.rtf") == "café “hi”"
+
+
+def test_an_indent_quotes_unless_it_is_a_lists():
+    text = read(r"Renn wrote:\par\li720 It is a sham.\par\ls1 Boats are late.\par\pard It met.")
+    assert quoted_in(text) == ["It is a sham."]

@@ -166,7 +166,56 @@ def test_a_block_quotation_is_a_sources(name, used):
     assert quoted(read(word_file(*body, styles=styles))) == ["It is absurd. We object."]
 
 
-def test_an_indented_paragraph_is_still_the_writers():
+WORDS = "We will never give up the quay."
+INDENT = '<w:ind w:left="720"/>'
+SET_OFF = {
+    "indented": paragraph(WORDS, INDENT),
+    "indented in inches": paragraph(WORDS, '<w:ind w:start="0.5in" w:firstLine="200"/>'),
+    "indented by its style": paragraph(WORDS, '<w:ind w:right="9"/>', "Inset"),
+    "pulled by its style": paragraph(WORDS, style="PullQuote"),
+    "large": paragraph(run(WORDS, '<w:sz w:val="36"/>')),
+    "italic between rules": paragraph(run(WORDS, "<w:i/>"), "<w:pBdr><w:top/></w:pBdr>"),
+    "italic in a box": paragraph(text_box(run(WORDS, "<w:i/>"))),
+}
+THE_WRITERS = {
+    "first line": paragraph(WORDS, '<w:ind w:firstLine="720"/>'),
+    "hanging": paragraph(WORDS, '<w:ind w:left="720" w:hanging="720"/>'),
+    "list": paragraph(WORDS, f'<w:numPr><w:numId w:val="1"/></w:numPr>{INDENT}'),
+    "typed list": paragraph(f"- {WORDS}", INDENT),
+    "under a list item": paragraph(WORDS, INDENT, "ListParagraph"),
+    "cell": table([WORDS]).replace("<w:pPr>", f"<w:pPr>{INDENT}"),
+    "subheading": paragraph(run(WORDS[:-1], '<w:sz w:val="36"/>')),
+    "italic": paragraph(run(WORDS, "<w:i/>")),
+    "fact box": paragraph(text_box(WORDS)),
+}
+
+
+@pytest.mark.parametrize("name", SET_OFF | THE_WRITERS)
+def test_a_paragraph_that_is_set_off_is_a_sources(name):
+    around = paragraph("The ferry trust met on Friday, and heard from the crews.")
+    inset = style("Inset", f"<w:pPr>{INDENT}</w:pPr>")
+    data = word_file(around, (SET_OFF | THE_WRITERS)[name], around, styles=inset)
+    assert quoted(read(data)) == [WORDS] * (name in SET_OFF)
+
+
+def test_a_box_that_repeats_the_article_is_a_pull_quotation():
+    data = word_file(paragraph(run(f"{WORDS[:-1]}, Renn said.") + text_box(WORDS)))
+    assert quoted(read(data)) == [WORDS]
+
+
+def test_an_article_that_is_all_indented_is_the_writers():
+    assert quoted(read(word_file(paragraph("Fares"), *[paragraph(WORDS, INDENT)] * 3))) == []
+
+
+def test_a_superscript_stays_apart_from_its_number():
+    up = '<w:vertAlign w:val="superscript"/>'
+    inner = run("10") + run("6", up) + run(" on the 4") + run("th", up)
+    inner += run(" of 2019") + run("12", '<w:rStyle w:val="Up"/>')
+    styles = style("Up", f"<w:rPr>{up}</w:rPr>", kind="character")
+    assert read(word_file(paragraph(inner), styles=styles)) == "10⁶ on the 4th of 2019¹²"
+
+
+def test_a_tabbed_paragraph_is_still_the_writers():
     tabbed = paragraph("<w:r><w:tab/><w:tab/></w:r>" + run("    It is absurd."))
     assert quoted(read(word_file(paragraph("Fares rise."), tabbed))) == []
 

@@ -6,14 +6,15 @@ MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 20 * MEGABYTE
 # For what has to be parsed: a Word file's XML, or a PDF's pages and fonts.
 MAX_UNPACKED_BYTES = 20 * MEGABYTE
-MAX_PAGES = 200
 MAX_CHARACTERS = 200_000
+# For each MAX_CHARACTERS that the caller allows.
+MAX_PAGES = 200
 
 
-def check_length(characters: int, name: str, *, limit: int = MAX_CHARACTERS) -> None:
+def check_length(characters: int, name: str, limit: int) -> None:
     if characters > limit:
         raise InputError(
-            f"{name} has more than {MAX_CHARACTERS:,} characters, which is the limit. "
+            f"{name} has more than {limit:,} characters, which is the limit. "
             "Split it into shorter parts."
         )
 

@@ -10,22 +10,27 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import MAX_CHARACTERS, check_length
+from biascore.text.formats.limits import check_length
+from biascore.text.formats.looks import raised
 from biascore.text.lines import find_blocks, reads_as_prose
 from biascore.text.quotations import as_block_quotation
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
+from biascore.text.word_lists import word_lists
 
 # A list counts twice, for itself and for its item. The parser drops whatever lies deeper.
 MAX_NESTING = 100
 
-# YAML, TOML or JSON. Its first line tells YAML from prose that follows a horizontal rule.
+_EMBEDDED = re.compile(r"(?<=[(<\"' ])data:[\w.+-]+/[\w.+-]+;base64,[\w+/=%-]+")
+# YAML, TOML or JSON.
 _FRONT_MATTER = re.compile(
-    r"""\A\s*(?:---[ \t]*\n(?:[ \t]*(?:\#.*)?\n)*+
-            [ \t]*["']?[\w.-]+(?:\ [\w-]+){0,2}["']?[ ]?:.*\n(?s:.*?)^(?:---|\.\.\.)
+    r"""\A\s*(?:---[ \t]*\n(?P<yaml>(?s:.*?))^(?:---|\.\.\.)
         |\+\+\+[ \t]*\n(?s:.*?)^\+\+\+
         |\{[ \t]*\n\s*"(?s:.*?)^\})[ \t]*$""",
     re.MULTILINE | re.VERBOSE,
+)
+_YAML_LINE = re.compile(
+    r"""["']?([\w.:-]+(?: [\w-]+){0,2})["']? ?:(?:\s.*)?|[\s#\]}].*|-(?: .*)?|"""
 )
 _TITLE = re.compile(
     r"""^(?:title|\s*?"title")[ \t]*[:=][ \t]*(?:[>|][+-]?)?
@@ -38,7 +43,7 @@ _MARKER_AND_NO_BREAK_SPACE = re.compile(r"^( *(?:#{1,6}|[-*+>]|\d+[.)]))\u00a0",
 _EXTENSIONS = re.compile(
     r"\[\^[^\[\]\s]+\]|\A\[(?:[ xX]|![A-Z]+)\](?=\s|\Z)|\{(?:[#:]|\{[<%]|%)[^{}\n]*\}\}?"
 )
-# This ends a block without taking up a line.
+# Ends a block without taking up a line.
 _PARAGRAPH_SEPARATOR = "\u2029"
 
 
@@ -47,9 +52,10 @@ class _Block(NamedTuple):
     text: str
 
 
-def read_markdown(source: str, name: str) -> str:
+def read_markdown(source: str, name: str, limit: int) -> str:
+    source = _EMBEDDED.sub("embedded", source)
     # Markup and link addresses do not count, but a source far past the limit is not worth parsing.
-    check_length(len(source), name, limit=2 * MAX_CHARACTERS)
+    check_length(len(source) // 2, name, limit)
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
     # Word processors and some keyboards put a no-break space after "#" or "-".
     source = _MARKER_AND_NO_BREAK_SPACE.sub(r"\1 ", source)
@@ -63,6 +69,8 @@ def read_markdown(source: str, name: str) -> str:
 def _title_alone(front_matter: re.Match[str]) -> str:
     """The title is the headline, so it stays on its line. The other lines are left empty."""
     whole = front_matter.group()
+    if front_matter["yaml"] is not None and not _is_yaml(front_matter["yaml"]):
+        return whole
     lines = [""] * (whole.count("\n") + 1)
     if title := _TITLE.search(whole):
         words = " ".join(title["value"].split())
@@ -70,6 +78,14 @@ def _title_alone(front_matter: re.Match[str]) -> str:
             words = string[2].replace("''", "'") if string[1] == "'" else string[2]
         lines[whole.count("\n", 0, title.start("value"))] = f"# {words}"
     return "\n".join(lines)
+
+
+def _is_yaml(text: str) -> bool:
+    """Prose may stand between two rules too, and may open with "Update:"."""
+    lines = [_YAML_LINE.fullmatch(line) for line in text.split("\n")]
+    keys = [line[1] for line in lines if line and line[1]]
+    usual = word_lists("text/files")["front_matter_keys"]
+    return all(lines) and any(key[0].islower() or key.lower() in usual for key in keys)
 
 
 def _parse(source: str, name: str) -> list[Token]:
@@ -128,11 +144,12 @@ class _Html(HTMLParser):
         super().__init__()
         self._passages: list[tuple[list[str], bool]] = []
         self._quotations = 0
-        self._is_code = False
+        self._is_code = self._is_raised = False
 
     def passages(self, token: Token) -> list[tuple[str, bool]]:
         """The token's visible text in stretches, each with whether it is in a quotation."""
-        self._passages, self._is_code = [([], self._quotations > 0)], False
+        self._passages = [([], self._quotations > 0)]
+        self._is_code = self._is_raised = False
         for part in token.children or [token]:
             if part.type in ("html_block", "html_inline"):
                 self.feed(part.content)
@@ -157,9 +174,11 @@ class _Html(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._is_code:
-            self._passages[-1][0].append(data)
+            self._passages[-1][0].append(raised(data) if self._is_raised else data)
 
     def _edge(self, tag: str, step: int) -> None:
+        if tag == "sup":
+            self._is_raised = step > 0
         if tag == "blockquote":
             self._quotations = max(0, self._quotations + step)
         if re.fullmatch(r"blockquote|br|p|div|li|t[dh]|h\d", tag):

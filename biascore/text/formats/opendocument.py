@@ -14,11 +14,11 @@ from biascore.text.formats.limits import (
     check_length,
     too_large_unpacked,
 )
-from biascore.text.formats.styles import is_quotation_style
-from biascore.text.quotations import as_block_quotation
+from biascore.text.formats.looks import Look, as_text, points, raised
 
 _PARAGRAPHS = ("text:p", "text:h")
 _CHARACTERS = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
+_APART = ("text:list", "table:table")
 _NOT_SHOWN = (
     *("text:tracked-changes", "text:hidden-text", "text:note-citation", "text:ruby-text"),
     *("text:number", "text:table-of-content", "office:annotation", "office:binary-data"),
@@ -26,13 +26,13 @@ _NOT_SHOWN = (
 )
 
 
-def read_opendocument(data: bytes, name: str) -> str:
+def read_opendocument(data: bytes, name: str, limit: int) -> str:
     try:
         _check_package(data, name)
         document = Document(io.BytesIO(data))
         if document.body.tag != "office:text":
             raise InputError(f"{name} is not a text document. Give an .odt file from Writer.")
-        return "\n\n".join(_Reader(document, name).read())
+        return as_text(list(_Reader(document, name, limit).read()))
     except InputError:
         raise
     except SecurityError as error:
@@ -54,8 +54,8 @@ def _check_package(data: bytes, name: str) -> None:
 
 
 class _Reader:
-    def __init__(self, document: Document, name: str) -> None:
-        self._body, self._name = document.body, name
+    def __init__(self, document: Document, name: str, limit: int) -> None:
+        self._body, self._name, self._limit = document.body, name, limit
         self._notes: list[Element] = []
         self._length = 0
         styles = [
@@ -63,19 +63,20 @@ class _Reader:
             *document.content.get_elements("//style:style"),
         ]
         self._parents = {_get(s, "style:name"): _get(s, "style:parent-style-name") for s in styles}
-        self._display = {
-            _get(style, "style:name"): _get(properties, "text:display")
+        self._properties = {
+            (_get(style, "style:name"), key): value
             for style in styles
-            for properties in style.get_elements("style:text-properties[@text:display]")
+            for properties in style.children
+            for key, value in properties.attributes.items()
         }
 
-    def read(self) -> Iterator[str]:
+    def read(self) -> Iterator[Look]:
         """The body, then the notes. A text box follows the paragraph that holds it."""
-        yield from self._paragraphs(self._body)
+        yield from self._paragraphs(self._body, is_apart=False)
         for note in self._notes:
-            yield from self._paragraphs(note)
+            yield from self._paragraphs(note, is_apart=True)
 
-    def _paragraphs(self, element: Element) -> Iterator[str]:
+    def _paragraphs(self, element: Element, *, is_apart: bool) -> Iterator[Look]:
         if element.tag in _NOT_SHOWN or _get(element, "text:display") == "none":
             return
         inner: list[Element] = []
@@ -83,16 +84,20 @@ class _Reader:
             inner = element.children
         elif text := "".join(self._pieces(element, inner, hidden=False)).strip():
             self._length += len(text)
-            check_length(self._length, self._name)
-            is_quoted = any(map(is_quotation_style, self._styles_of(element)))
-            yield as_block_quotation(text) if is_quoted else text
+            check_length(self._length, self._name, self._limit)
+            hanging = min(0, points(self._property(element, "fo:text-indent")))
+            indent = points(self._property(element, "fo:margin-left")) + hanging
+            names = [name.replace("_20_", " ") for name in self._styles_of(element)]
+            is_boxed = element.parent is not None and element.parent.tag == "draw:text-box"
+            yield Look(text, names, None if is_apart else indent, is_boxed=is_boxed)
         for child in inner:
-            yield from self._paragraphs(child)
+            yield from self._paragraphs(child, is_apart=is_apart or element.tag in _APART)
 
     def _pieces(self, element: Element, boxes: list[Element], *, hidden: bool) -> Iterator[str]:
-        set_by = next((name for name in self._styles_of(element) if name in self._display), None)
-        hidden = self._display[set_by] == "none" if set_by else hidden
-        yield "" if hidden else _collapsed(element.text)
+        display = self._property(element, "text:display")
+        hidden = display == "none" if display else hidden
+        is_raised = re.match(r"super|[1-9]", self._property(element, "style:text-position"))
+        yield "" if hidden else (raised if is_raised else str)(_collapsed(element.text))
         for child in element.children:
             if child.tag in _CHARACTERS:
                 yield "" if hidden else _CHARACTERS[child.tag]
@@ -103,6 +108,10 @@ class _Reader:
             elif child.tag not in _NOT_SHOWN:
                 yield from self._pieces(child, boxes, hidden=hidden)
             yield "" if hidden else _collapsed(child.tail)
+
+    def _property(self, element: Element, key: str) -> str:
+        values = (self._properties.get((name, key)) for name in self._styles_of(element))
+        return next(filter(None, values), "")
 
     def _styles_of(self, element: Element) -> list[str]:
         """Its style, then those that it is based on."""

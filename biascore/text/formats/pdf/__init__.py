@@ -34,11 +34,11 @@ _STAMP_CHARACTERS = 40
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
-def read_pdf(data: bytes, name: str) -> str:
+def read_pdf(data: bytes, name: str, limit: int) -> str:
     try:
-        _check_size(data, name)
+        _check_size(data, name, MAX_PAGES * max(1, limit // MAX_CHARACTERS))
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
-            pages = _read_pages(document, name)
+            pages = _read_pages(document, name, limit)
     except InputError:
         raise
     except LimitReachedError as error:
@@ -63,13 +63,13 @@ def read_pdf(data: bytes, name: str) -> str:
     return text
 
 
-def _check_size(data: bytes, name: str) -> None:
+def _check_size(data: bytes, name: str, most_pages: int) -> None:
     reader = pypdf.PdfReader(io.BytesIO(data))
     if reader.is_encrypted and not reader.decrypt(""):
         raise InputError(f"{name} is encrypted. Open it and save a copy with no password.")
-    if len(reader.pages) > MAX_PAGES:
+    if len(reader.pages) > most_pages:
         raise InputError(
-            f"{name} has {len(reader.pages):,} pages, and the limit is {MAX_PAGES}. "
+            f"{name} has {len(reader.pages):,} pages, and the limit is {most_pages:,}. "
             "Save only the article's pages."
         )
     unpacked = 0
@@ -82,13 +82,13 @@ def _check_size(data: bytes, name: str) -> None:
                     raise too_large_unpacked(name)
 
 
-def _read_pages(document: pypdfium2.PdfDocument, name: str) -> list[list[Line]]:
+def _read_pages(document: pypdfium2.PdfDocument, name: str, limit: int) -> list[list[Line]]:
     pages, characters = [], 0
     for index in range(len(document)):
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             # Line ends and running heads are still in this count.
-            check_length(characters, name, limit=MAX_CHARACTERS * 5 // 4)
+            check_length(characters * 4 // 5, name, limit)
             if text.count_chars() < _STAMP_CHARACTERS and _is_picture(page):
                 raise InputError(
                     f"Page {index + 1} of {name} is a scanned picture, with no text to read. Run "

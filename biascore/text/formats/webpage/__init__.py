@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from lxml import html
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import MAX_CHARACTERS, check_length
+from biascore.text.formats.limits import check_length
 from biascore.text.formats.webpage.blocks import HEADINGS, Block, blocks_of, letters, parse
 from biascore.text.formats.webpage.boilerplate import find_boilerplate
 
@@ -32,14 +32,14 @@ _AFTER_THE_TEXT = re.compile(
 _DISTINCT = 40
 
 
-def read_webpage(source: str, name: str) -> str:
+def read_webpage(source: str, name: str, limit: int) -> str:
     page = parse(source, name)
     for element in list(page.iter(*_NEVER_ARTICLE)):
         if element.find(".//article") is None and element.find(".//h1") is None:
             element.drop_tree()
     blocks = list(blocks_of(page))
     # Text outside the article is still in this count.
-    check_length(sum(len(block.text) for block in blocks), name, limit=2 * MAX_CHARACTERS)
+    check_length(sum(len(block.text) for block in blocks) // 2, name, limit)
     boilerplate = find_boilerplate(blocks)
     candidates = [block for block in blocks if block not in boilerplate]
     body = _extracted(page, candidates)

@@ -6,9 +6,9 @@ from biascore.text.formats.word.markup import tag_of
 from biascore.text.formats.word.package import Package
 
 
-def read_word(data: bytes, name: str) -> str:
+def read_word(data: bytes, name: str, limit: int) -> str:
     package = Package(data, name)
-    text, held = lay_out(package).text, set(map(tag_of, package.body.iter()))
+    text, held = lay_out(package, limit).text, set(map(tag_of, package.body.iter()))
     if "altChunk" in held:
         raise InputError(
             f"{name} holds another document inside it, which cannot be read. "

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from biascore.text.formats.limits import check_length
+from biascore.text.formats.limits import MAX_CHARACTERS, check_length
+from biascore.text.formats.looks import raised, which_are_quoted
 from biascore.text.formats.word.markup import Element, find, qualified, tag_of
 from biascore.text.formats.word.package import Package
 from biascore.text.formats.word.styles import Styles
@@ -33,7 +34,13 @@ class Block:
     pieces: list[Piece]
     paragraphs: list[Element]  # A drop cap, or a deleted paragraph mark, makes more than one.
     quoted: bool
-    after_drop_cap: int  # Without a drop cap, this is the start of the span.
+    after_drop_cap: int  # The start of the span, where there is no drop cap.
+
+
+class _Shown(NamedTuple):
+    node: Element
+    text: str
+    paragraph: Element
 
 
 class Layout(NamedTuple):
@@ -41,19 +48,25 @@ class Layout(NamedTuple):
     blocks: list[Block]
 
 
-def lay_out(package: Package) -> Layout:
+def lay_out(package: Package, limit: int = MAX_CHARACTERS) -> Layout:
     """The body, then the footnotes and endnotes. A text box follows the paragraph that holds it."""
     styles = Styles(package.related("styles"))
     stories = (package.body, package.related("footnotes"), package.related("endnotes"))
-    texts, blocks, position = [], [], 0
+    found, looks, position = [], [], 0
     for story in (story for story in stories if story is not None):
-        for paragraphs in _paragraph_groups(story, styles):
-            text, block = _block(paragraphs, styles, position)
-            if text:
-                check_length(block.span.end, package.name)
-                texts.append(text)
-                blocks.append(block)
-                position = block.span.end + 2
+        for group in _paragraph_groups(story, styles):
+            shown = [_Shown(*one, p) for p in group for one in _shown_text(p, p, styles)]
+            if words := "".join(one.text for one in shown).strip():
+                check_length(position := position + len(words), package.name, limit)
+                longest = max(shown, key=lambda one: len(one.text)).node.getparent()
+                found.append((group, shown))
+                looks.append(styles.look(words, group[-1], longest))
+    texts, blocks, position = [], [], 0
+    for (group, shown), quoted in zip(found, which_are_quoted(looks), strict=True):
+        text, block = _block(group, shown, styles, position, quoted=quoted)
+        texts.append(text)
+        blocks.append(block)
+        position = block.span.end + 2
     return Layout("\n\n".join(texts), blocks)
 
 
@@ -105,28 +118,29 @@ def _shown_children(element: Element) -> Iterator[Element]:
             yield child
 
 
-def _text_nodes(element: Element, paragraph: Element, styles: Styles) -> Iterator[Element]:
+def _shown_text(
+    element: Element, paragraph: Element, styles: Styles
+) -> Iterator[tuple[Element, str]]:
     for child in _shown_children(element):
         tag = tag_of(child)
         if tag in _CHARACTERS or (tag == "t" and child.text):
-            if next(child.iterancestors(qualified(child, "r")), None) is not None:
-                yield child
+            if (run := next(child.iterancestors(qualified(child, "r")), None)) is not None:
+                text = _CHARACTERS.get(tag) or child.text.translate(_AS_SPACES)
+                yield child, raised(text) if styles.raises(run) else text
         elif tag != "p" and not (tag == "r" and styles.hides(child, paragraph)):
-            yield from _text_nodes(child, paragraph, styles)
+            yield from _shown_text(child, paragraph, styles)
 
 
-def _block(paragraphs: list[Element], styles: Styles, position: int) -> tuple[str, Block]:
-    quoted = styles.is_quotation(paragraphs[-1])
+def _block(
+    paragraphs: list[Element], shown: list[_Shown], styles: Styles, position: int, *, quoted: bool
+) -> tuple[str, Block]:
     parts, pieces, length, drop_cap_length, starts_line = [], [], 0, 0, False
-    for paragraph in paragraphs:
-        for node in _text_nodes(paragraph, paragraph, styles):
-            own = shown = _CHARACTERS.get(tag_of(node)) or node.text.translate(_AS_SPACES)
-            if quoted and starts_line and own.strip():
-                shown = as_block_quotation(own).rjust(len(own))
-            starts_line = own == "\n" or (starts_line and own.isspace())
-            length += len(shown)
-            parts.append(shown)
-            pieces.append(Piece(length - len(own), length, node))
+    for node, own, paragraph in shown:
+        is_indented = quoted and starts_line and own.strip()
+        parts.append(as_block_quotation(own).rjust(len(own)) if is_indented else own)
+        starts_line = own == "\n" or (starts_line and own.isspace())
+        length += len(parts[-1])
+        pieces.append(Piece(length - len(own), length, node))
         if paragraph is not paragraphs[-1] and styles.is_drop_cap(paragraph):
             drop_cap_length = length
     whole = "".join(parts)

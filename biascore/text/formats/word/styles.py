@@ -1,7 +1,9 @@
-"""What a Word file's styles say about its text: whether it is hidden, quoted or a drop cap."""
+"""What a Word file's styles say about its text: whether it is hidden, and how it looks."""
 
-from biascore.text.formats.styles import is_quotation_style
+from biascore.text.formats.looks import Look, points
 from biascore.text.formats.word.markup import Element, attribute, find, is_on, tag_of
+
+_APART = {"tc", "txbxContent", "footnote", "endnote"}
 
 
 class Styles:
@@ -13,29 +15,49 @@ class Styles:
             for style in styles
             if attribute(style, "default") in ("1", "true", "on")
         }
-        self._all_hidden = is_on(find(root, "docDefaults/rPrDefault/rPr/vanish"))
+        self._for_all = find(root, "docDefaults/rPrDefault")
+        self._all_hidden = is_on(find(self._for_all, "rPr/vanish"))
         self._lineages: dict[str | None, list[Element]] = {}
         self._by_paragraph: dict[Element, list[Element]] = {}
 
     def hides(self, run: Element, paragraph: Element) -> bool:
         if (direct := find(run, "rPr/vanish")) is not None:
             return is_on(direct)
-        own = self._lineage(attribute(find(run, "rPr/rStyle")))
         by_run, by_paragraph = (
-            is_on(_nearest(styles, "rPr/vanish")) for styles in (own, self._of(paragraph))
+            is_on(_nearest(styles, "rPr/vanish"))
+            for styles in (self._of_run(run), self._of(paragraph))
         )
         # In a style this property toggles, so two styles that both hide show the text.
         return self._all_hidden or by_run != by_paragraph
 
-    def is_quotation(self, paragraph: Element) -> bool:
+    def raises(self, run: Element) -> bool:
+        return attribute(_nearest([run, *self._of_run(run)], "rPr/vertAlign")) == "superscript"
+
+    def look(self, text: str, paragraph: Element, usual_run: Element) -> Look:
+        styles = self._of(paragraph)
+        own = [paragraph, *styles]
+        of_run = [usual_run, *self._of_run(usual_run), *styles, self._for_all]
         # Word translates a style's id with its interface, but stores the English name.
-        names = [attribute(find(style, "name")) for style in self._of(paragraph)]
-        names.append(attribute(find(paragraph, "pPr/pStyle")))
-        return any(is_quotation_style(name or "") for name in names)
+        names = [find(style, "name") for style in styles] + [find(paragraph, "pPr/pStyle")]
+        around = set(map(tag_of, paragraph.iterancestors()))
+        is_listed = attribute(_nearest(own, "pPr/numPr/numId")) not in (None, "0")
+        has_frame = any(_nearest(own, f"pPr/{name}") is not None for name in ("framePr", "pBdr"))
+        indent = _length(own, "pPr/ind", "left", "start") - _length(own, "pPr/ind", "hanging")
+        return Look(
+            text,
+            [attribute(name) or "" for name in names],
+            indent=None if is_listed or around & _APART else indent,
+            size=points(attribute(_nearest(of_run, "rPr/sz")) or "20", bare=0.5),
+            is_italic=is_on(_nearest(of_run, "rPr/i")),
+            is_boxed=has_frame or "txbxContent" in around,
+        )
 
     def is_drop_cap(self, paragraph: Element) -> bool:
         frame = _nearest([paragraph, *self._of(paragraph)], "pPr/framePr")
         return attribute(frame, "dropCap") in ("drop", "margin")
+
+    def _of_run(self, run: Element) -> list[Element]:
+        return self._lineage(attribute(find(run, "rPr/rStyle")))
 
     def _of(self, paragraph: Element) -> list[Element]:
         # The search passes every run, so it is made once a paragraph and not once a run.
@@ -58,3 +80,9 @@ class Styles:
 
 def _nearest(holders: list[Element], path: str) -> Element:
     return next((found for holder in holders if (found := find(holder, path)) is not None), None)
+
+
+def _length(holders: list[Element], path: str, *names: str) -> float:
+    """In points. Each attribute is inherited by itself."""
+    values = (attribute(find(holder, path), name) for holder in holders for name in names)
+    return points(next(filter(None, values), ""))
