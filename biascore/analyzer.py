@@ -1,30 +1,31 @@
 """Text in, Report out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import cast
 
 from biascore.errors import InputError
 from biascore.fixes.findings import finding_of
-from biascore.models.reading import Detector, Phrase, Reading, TypeModel
-from biascore.report import Report, Sentence, Word
+from biascore.models.reading import Detector, Reading, Role, TypeModel
+from biascore.models.sentence_cache import SentenceCache
+from biascore.report import Finding, Models, Report, Sentence, Word
+from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
+from biascore.sources import ask, find_sources
 from biascore.style import Style, apply_style
+from biascore.text.doc import Doc
 from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.text.language import looks_english
-from biascore.text.lexemes import find_words, has_words
-from biascore.text.quotations import find_quotations
-from biascore.text.sentences import split_sentences
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span
 from biascore.text.words import trim
 
 NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
+NO_SPEAKERS = "These models find no speakers, so no sources are listed."
 _PROGRESS_STEP, _SILENT_STEP = 48, 4096
 _PACKS_ONLY = Style()
 _WORDLESS = Reading(0.0)  # Emoji and rows of dashes have no wording for a model to judge.
 
-Progress = Callable[[int, int], None]  # It is given the sentences done, and their total.
-SentenceKey = tuple[str, str, str, tuple[tuple[int, int], ...]]
+Progress = Callable[[int, int], None]  # given the sentences done, and their total
 
 
 def check_text(text: str) -> None:
@@ -40,11 +41,33 @@ def check_text(text: str) -> None:
         raise InputError("There is no text to analyse. Give an article, or at least a sentence.")
 
 
-class Analyzer:
-    """Holds no state between calls, so threads can share one."""
+def check_texts(texts: Iterable[str], caller: str) -> list[str]:
+    """Any iterable of strings as a list. A table or a mapping would give its column names."""
+    is_table = len(getattr(texts, "shape", ())) > 1 or hasattr(type(texts), "columns")
+    if is_table or isinstance(texts, Mapping):
+        remedy = "Give its column of text, such as data['text']."
+    elif isinstance(texts, str):
+        remedy = "For one text, use analyze(), or put it in a list."
+    elif isinstance(texts, bytes | bytearray | memoryview) or not isinstance(texts, Iterable):
+        remedy = "Read or decode the texts first."
+    else:
+        listed = list(texts)
+        for index, text in enumerate(listed):
+            if not isinstance(text, str):
+                raise InputError(f"Item {index} is a {type(text).__name__}. Give only strings.")
+            if len(text) > MAX_CHARACTERS:
+                raise InputError(f"Item {index} is past {MAX_CHARACTERS:,} characters. Split it.")
+        return listed
+    raise InputError(f"{caller}() takes a list of strings, not a {type(texts).__name__}. {remedy}")
 
-    def __init__(self, detector: Detector, types: TypeModel) -> None:
-        self.detector, self.types = detector, types
+
+class Analyzer:
+    """Threads can share one. Unless it is given a `cache`, it keeps nothing between calls."""
+
+    def __init__(
+        self, detector: Detector, types: TypeModel, *, cache: SentenceCache | None = None
+    ) -> None:
+        self.detector, self.types, self._cache = detector, types, cache
 
     @property
     def threshold(self) -> float:
@@ -59,17 +82,15 @@ class Analyzer:
         """The commit of each model that came from the hub, by its name."""
         return {m.name: m.revision for m in (self.detector, self.types) if m.revision}
 
+    def made(self, report: Report) -> bool:
+        """A name alone does not tell, since the weights under it may have been replaced."""
+        ours = (self.detector.name, self.types.name, self.fingerprint)
+        return (report.detector, report.type_model, report.fingerprint) == ours
+
     def score(self, sentences: Iterable[str]) -> list[float]:
         """One probability of bias for each string, with no splitting."""
-        if isinstance(sentences, str):
-            raise InputError("score() takes a list of sentences. For one text, use analyze().")
-        texts = list(sentences)
-        for index, text in enumerate(texts):
-            if not isinstance(text, str) or len(text) > MAX_CHARACTERS:
-                raise InputError(
-                    f"Item {index} must be a string of at most {MAX_CHARACTERS:,} characters."
-                )
-        worded = [text for text in texts if has_words(text)]
+        texts = check_texts(sentences, "score")
+        worded = list(filter(_has_words, texts))
         readings = dict(zip(worded, self.detector.read(worded), strict=True))
         return [readings.get(text, _WORDLESS).probability for text in texts]
 
@@ -81,149 +102,112 @@ class Analyzer:
         previous: Report | None = None,
         progress: Progress | None = None,
     ) -> Report:
-        """Sentences that stand unchanged in `previous`, from the same models, are not rescored."""
-        scored = previous.sentences if previous and self.made(previous) else ()
-        known = {sentence.text: _reading_of(sentence) for sentence in scored}
-        reusable = _by_key(previous) if previous and scored else {}
-        return self._analyze([text], style, known, reusable, progress)[0]
+        """Sentences that these models read for `previous` are not read again."""
+        check_text(text)
+        earlier = previous.cache if previous and self.made(previous) else None
+        doc, cache = Doc(text), self._cache or earlier or SentenceCache()
+        report = self._report(doc, self._readings([doc], cache, progress), style)
+        return replace(report, cache=cache)
 
-    def made(self, report: Report) -> bool:
-        """A name alone does not tell, since the weights under it may have been replaced."""
-        ours = (self.detector.name, self.types.name, self.fingerprint)
-        return (report.detector, report.type_model, report.fingerprint) == ours
-
-    def analyze_many(self, texts: Sequence[str], *, style: Style = _PACKS_ONLY) -> list[Report]:
+    def analyze_many(self, texts: Iterable[str], *, style: Style = _PACKS_ONLY) -> list[Report]:
         """A report for each text, with sentences batched across all of them."""
-        return self._analyze(texts, style, {}, {}, None)
+        docs = [Doc(text) for text in check_texts(texts, "analyze_many")]
+        for index, doc in enumerate(docs):
+            if not trim(doc.text, 0, len(doc.text)):
+                raise InputError(f"Item {index} has no text to analyse. Leave it out.")
+        readings, reports = self._readings(docs, self._cache, None), []
+        while docs:  # Each Doc is let go, since its tokens outweigh its report.
+            doc = docs.pop()
+            reports.append(replace(self._report(doc, readings, style), doc=Doc(doc.text)))
+        return reports[::-1]
 
-    def _analyze(
-        self,
-        texts: Sequence[str],
-        style: Style,
-        known: dict[str, Reading],
-        reusable: dict[SentenceKey, Sentence],
-        progress: Progress | None,
-    ) -> list[Report]:
-        for text in texts:
-            check_text(text)
-        documents = [(text, split_sentences(text)) for text in texts]
-        sentences = dict.fromkeys(text[a:b] for text, spans in documents for a, b in spans)
-        known.update((sentence, _WORDLESS) for sentence in sentences if not has_words(sentence))
+    def _readings(
+        self, docs: list[Doc], cache: SentenceCache | None, progress: Progress | None
+    ) -> dict[str, Reading]:
+        sentences = dict.fromkeys(doc[span] for doc in docs for span in doc.sentences)
+        known = cache.known(sentences) if cache else {}
+        known.update((sentence, _WORDLESS) for sentence in sentences if not _has_words(sentence))
         unread = sorted((sentence for sentence in sentences if sentence not in known), key=len)
         step = _PROGRESS_STEP if progress else _SILENT_STEP
         for start in range(0, len(unread), step):
             part = unread[start : start + step]
-            known.update(zip(part, self._read(part), strict=True))
+            known |= (read := dict(zip(part, self._read(part), strict=True)))
+            if cache:
+                cache.keep(read)
             if progress:
                 progress(start + len(part), len(unread))
-        reports = (self._report(text, spans, known, reusable) for text, spans in documents)
-        return [apply_style(report, style) for report in reports]
+        return known
 
     def _read(self, sentences: list[str]) -> list[Reading]:
+        """Unflagged sentences get types too, so that a lower threshold needs no model."""
         readings = self.detector.read(sentences)
-        if self.types is self.detector:  # One model gave both in one pass.
+        if self.types is self.detector:
             return readings
-        # Unflagged sentences too, so that a lower threshold needs no model.
+        if _finds_roles(self.types) and not _finds_roles(self.detector):
+            pairs = zip(readings, cast(Detector, self.types).read(sentences), strict=True)
+            return [replace(one, types=other.types, roles=other.roles) for one, other in pairs]
         types = self.types.classify(sentences)
         return [replace(r, types=kinds) for r, kinds in zip(readings, types, strict=True)]
 
-    def _report(
-        self,
-        text: str,
-        spans: list[Span],
-        known: dict[str, Reading],
-        reusable: dict[SentenceKey, Sentence],
-    ) -> Report:
-        quotations = find_quotations(text)
-
-        def sentence_at(span: Span) -> Sentence:
-            if reusable and (earlier := reusable.get(_key(text, span, quotations))):
-                return _moved(earlier, span.start - earlier.start)
-            return _sentence(text, span, known[text[span.start : span.end]], quotations)
-
-        sentences = tuple(map(sentence_at, spans))
-        warnings = self.detector.warnings + (() if looks_english(text) else (NOT_ENGLISH,))
+    def _report(self, doc: Doc, readings: dict[str, Reading], style: Style) -> Report:
+        read = [(span, readings[doc[span]]) for span in doc.sentences]
+        roles: list[Role] = [
+            role._replace(span=role.span.shifted(span.start))
+            for span, reading in read
+            for role in reading.roles
+        ]
+        has_speakers = _finds_roles(self.detector) or _finds_roles(self.types)
+        sources = find_sources(doc, roles) if has_speakers else ()
+        warnings = self.detector.warnings + (() if looks_english(doc.text) else (NOT_ENGLISH,))
         for_findings, offset = self.detector.finding_threshold, None
         if for_findings is not None:
             offset = logit_offset(self.threshold, for_findings)
-        return Report(
-            text,
-            sentences,
+        report = Report(
+            doc.text,
+            tuple(_sentence(doc, span, reading) for span, reading in read),
             self.threshold,
-            detector=self.detector.name,
-            type_model=self.types.name,
-            quotations=tuple(quotations),
-            warnings=warnings,
+            Models(self.detector.name, self.types.name),
+            quotations=tuple(Place(*span) for span in doc.quotations),
+            sources=sources,
+            questions=ask(doc, sources) if has_speakers else (),
+            warnings=warnings + (() if has_speakers else (NO_SPEAKERS,)),
             fingerprint=self.fingerprint,
-            finding_offset=offset,
             revisions=self.revisions,
+            finding_offset=offset,
+            doc=doc,
         )
+        return apply_style(report, style)
 
 
-def _sentence(whole: str, span: Span, reading: Reading, quotations: list[Span]) -> Sentence:
-    start, text = span.start, whole[span.start : span.end]
-    words = find_words(text)
-    quoted = [index_at(quotations, Span(start + a, start + b)) is not None for a, b in words]
-    scores: dict[int, float] = {}
-    for marked, score in reading.loaded:
-        index = index_at(words, marked)
-        while index is not None and index < len(words) and words[index].overlaps(marked):
-            scores[index] = max(score, scores.get(index, 0.0))
-            index += 1
-    loaded = tuple(
-        Word(text[a:b], start + a, start + b, round(scores[index], 4), quoted[index])
-        for index, (a, b) in enumerate(words)
-        if index in scores
-    )
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _finds_roles(model: Detector | TypeModel) -> bool:
+    return getattr(model, "finding_threshold", None) is not None
+
+
+def _sentence(doc: Doc, span: Span, reading: Reading) -> Sentence:
+    """With every finding hidden, until a threshold is set."""
+    words = [token.span for token in doc.tokens_in(span) if token.is_word]
+    findings = tuple(finding_of(doc, span, phrase) for phrase in reading.phrases)
     return Sentence(
-        text,
+        doc[span],
         *span,
         reading.probability,
         biased=False,
-        mostly_quoted=2 * sum(quoted) > len(words),
-        possible_words=loaded,
-        possible_types=reading.types,
-        possible_findings=tuple(finding_of(whole, span, p, quotations) for p in reading.phrases),
+        mostly_quoted=2 * sum(map(doc.is_quoted, words)) > len(words),
+        types=reading.types,
+        hidden_findings=findings or _loaded_words(doc, span, reading),
     )
 
 
-def _by_key(report: Report) -> dict[SentenceKey, Sentence]:
-    """Rule findings are left out, since they depend on the style and on other sentences."""
-    bare = (replace(s, rule_findings=(), findings=()) for s in report.sentences)
-    return {_key(report.text, s.span, report.quotations): s for s in bare}
-
-
-def _key(text: str, sentence: Span, quotations: Sequence[Span]) -> SentenceKey:
-    """All that a sentence's findings depend on: its text, its edges and its quotations."""
-    start, end = sentence
-    marks, index = [], index_at(quotations, sentence)
-    while index is not None and index < len(quotations) and quotations[index].start < end:
-        opens, closes = quotations[index]
-        marks.append((max(opens, start - 1) - start, min(closes, end + 1) - start))
-        index += 1
-    return text[max(start - 1, 0) : start], text[start:end], text[end : end + 2], tuple(marks)
-
-
-def _moved(sentence: Sentence, by: int) -> Sentence:
-    """Finding fixes is the slow part of building a sentence, so an unchanged one is only moved."""
-    if not by:
-        return sentence
-
-    def moved(part: Any, **changes: object) -> Any:
-        return replace(part, start=part.start + by, end=part.end + by, **changes)
-
-    findings = (moved(f, fixes=tuple(map(moved, f.fixes))) for f in sentence.possible_findings)
-    words = tuple(map(moved, sentence.possible_words))
-    return moved(sentence, possible_words=words, possible_findings=tuple(findings))
-
-
-def _reading_of(sentence: Sentence) -> Reading:
-    def within(start: int, end: int) -> Span:
-        return Span(start - sentence.start, end - sentence.start)
-
-    loaded = tuple((within(word.start, word.end), word.score) for word in sentence.possible_words)
-    phrases = tuple(
-        Phrase(within(f.start, f.end), f.reason, f.score, f.clear)
-        for f in sentence.possible_findings
-    )
-    return Reading(sentence.probability, loaded, sentence.possible_types, phrases)
+def _loaded_words(doc: Doc, sentence: Span, reading: Reading) -> tuple[Finding, ...]:
+    """An adapter marks pieces of words, and gives no reasons."""
+    scores: dict[Span, float] = {}
+    for piece, score in reading.loaded:
+        for token in doc.tokens_in(piece.shifted(sentence.start)):
+            if token.is_word:
+                scores[token.span] = max(round(score, 4), scores.get(token.span, 0.0))
+    words = (Word(doc[at], *at, score, doc.is_quoted(at)) for at, score in scores.items())
+    return tuple(map(Finding.of_word, words))

@@ -16,10 +16,11 @@ from pathlib import Path
 from typing import Any
 
 import biascore
-from biascore.sources import Source, Sourcing
+from biascore.report import Models, Report
+from biascore.report.sources import Source
+from biascore.sources import ask, find_sources
 from biascore.storage.paths import ASSETS
-from biascore.text.quotations import find_quotations
-from biascore.text.sentences import split_sentences
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 LABELS = ASSETS / "labels"
@@ -50,8 +51,9 @@ def news_text(sentences: list[str]) -> tuple[str, list[Span]]:
     return lay_out(sentences, starts)
 
 
-def sourcing_of(text: str) -> Sourcing:
-    return Sourcing.of(text, split_sentences(text), find_quotations(text))
+def sourcing_of(text: str) -> Report:
+    sources = find_sources(doc := Doc(text), ())
+    return Report(text, (), 0.5, Models("", ""), sources=sources, questions=ask(doc, sources))
 
 
 def speakers_at(sources: tuple[Source, ...], place: Span) -> list[Source]:
@@ -149,7 +151,7 @@ def measure_time(news: list[Record]) -> str:
         began = time.perf_counter()
         report = analyzer.analyze(text)
         analysed = time.perf_counter()
-        report.sourcing.to_dict()
+        sourcing_of(report.text)
         analysing, adding = analysing + analysed - began, adding + time.perf_counter() - analysed
     thousands = sum(len(text.split()) for text in texts) / 1000
     return (

@@ -23,11 +23,10 @@ from typing import Any, NamedTuple
 from scipy.stats import binomtest
 
 import biascore
-from biascore.report import Finding, Report, Sentence
+from biascore.report import Finding, Models, Report, Sentence
 from biascore.style import MAX_RULES, Rule, Style, apply_style
 from biascore.style.packs import FOLDER
 from biascore.text.formats.limits import MAX_CHARACTERS
-from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
 
@@ -88,7 +87,7 @@ def planted(arguments: argparse.Namespace) -> None:
 def unscored(text: str) -> Report:
     """Rule findings do not depend on the model, so none runs."""
     sentences = (Sentence(text[a:b], a, b, 0.0, False) for a, b in split_sentences(text))
-    return Report(text, tuple(sentences), 0.5, "", "", tuple(find_quotations(text)))
+    return Report(text, tuple(sentences), 0.5, Models("", ""))
 
 
 def articles_of(file: Path) -> Iterator[tuple[str, bool, str]]:

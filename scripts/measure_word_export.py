@@ -8,7 +8,7 @@ import timeit
 from functools import partial
 
 from biascore.export.word import to_docx
-from biascore.report import Finding, Fix, Report, Sentence
+from biascore.report import Finding, Fix, Models, Report, Sentence
 from biascore.review import Review
 
 _SENTENCE, _WORD = "The mayor gave a reckless speech.", "reckless"
@@ -24,12 +24,10 @@ def review_with(findings: int, gap: str) -> Review:
         end = at + len(_WORD)
         fixes = (Fix("long", at, end, "long"),)
         found = (Finding(_WORD, at, end, "judgement", 0.9, False, "Say it plainly.", None, fixes),)
-        sentence = Sentence(
-            _SENTENCE, start, start + len(_SENTENCE), 0.9, True, possible_findings=found
-        )
+        sentence = Sentence(_SENTENCE, start, start + len(_SENTENCE), 0.9, True, findings=found)
         sentences.append(sentence)
     text = gap.join([_SENTENCE] * findings)
-    report = Report(text, tuple(sentences), 0.5, "none", "none", finding_offset=0.0)
+    report = Report(text, tuple(sentences), 0.5, Models("none", "none"), finding_offset=0.0)
     return Review.of(report.at_threshold(0.5))
 
 

@@ -1,8 +1,9 @@
 """Invented stories for testing who speaks."""
 
-from biascore.sources import Sourcing
-from biascore.text.quotations import find_quotations
-from biascore.text.sentences import split_sentences
+from types import SimpleNamespace
+
+from biascore.sources import ask, find_sources
+from biascore.text.doc import Doc
 
 NO_REPLY = """Four members question club's accounts
 
@@ -42,4 +43,6 @@ Buses will use the Mill Road bridge, she added, and people on foot can still cro
 
 
 def sourcing(text):
-    return Sourcing.of(text, split_sentences(text), find_quotations(text))
+    doc = Doc(text)
+    sources = find_sources(doc, ())
+    return SimpleNamespace(sources=sources, questions=ask(doc, sources))

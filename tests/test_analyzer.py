@@ -1,17 +1,24 @@
 import json
+import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from biascore import Report
+from biascore import Analyzer, Report
 from biascore.errors import InputError
 from biascore.export.view import view_of
+from biascore.models.reading import Role
+from biascore.models.sentence_cache import SentenceCache
 from biascore.review import Review
-from tiny import scripted_analyzer
+from biascore.text.spans import Span
+from tiny import Scripted, scripted_analyzer
 
 PIECES = [
     "The party ",
@@ -43,7 +50,7 @@ def analyze(text):
 def test_offsets_json_and_layout_all_give_back_the_text(text):
     report = analyze(text)
     for sentence in report.sentences:
-        for part in (sentence, *sentence.possible_words, *sentence.findings):
+        for part in (sentence, *sentence.words, *sentence.findings):
             assert text[part.start : part.end] == part.text
         assert sentence.findings or not sentence.biased
     assert all(a.end <= b.start for a, b in pairwise(report.findings))
@@ -116,14 +123,57 @@ def test_an_edit_gives_a_fresh_report_even_when_it_moves_a_quotation(text, piece
     assert models.analyze(edited, previous=models.analyze(text)) == analyze(edited)
 
 
-def test_an_edit_looks_for_no_fixes_in_unchanged_sentences(monkeypatch):
-    previous, asked = analyze("We met. It was a reckless plan."), []
+def test_a_shared_cache_drops_what_was_used_longest_ago():
+    model = Scripted()
+    cached = Analyzer(model, model, cache=SentenceCache(capacity=3))
+    for text in "abcadab":
+        cached.analyze(text)
+    assert model.asked == [*"abcdb"]
+    more_than_fit = "\n\n".join([*"EFGHIJ", "Absurd " * 5, "E"])
+    assert cached.analyze(more_than_fit) == analyze(more_than_fit)
+
+
+def test_an_analyzer_keeps_no_draft_and_a_report_can_be_pickled():
+    models = scripted_analyzer()
+    first, second = models.analyze("It is absurd."), models.analyze("It is absurd.")
+    assert models.detector.asked == ["It is absurd."] * 2
+    assert pickle.loads(pickle.dumps(first)) == second
+
+
+class Judge(Scripted):
+    """Judges whole sentences, and marks pieces of words as an adapter does."""
+
+    name, finding_threshold = "judge", None
+
+    def _reading(self, text):
+        return replace(super()._reading(text), phrases=())
+
+
+class WithRoles(Scripted):
+    def _reading(self, text):
+        return replace(super()._reading(text), roles=(Role(Span(0, 2), "source", 0.9),))
+
+
+def test_roles_come_from_the_type_model_if_need_be_and_outlast_an_edit(monkeypatch):
+    given = []
     monkeypatch.setattr(
-        "biascore.findings.fixes_for", lambda text, _, at, *__: asked.append(text[slice(*at)]) or ()
+        "biascore.analyzer.find_sources",
+        lambda doc, roles: given.append([doc[role.span] for role in roles]) or (),
     )
-    edited = scripted_analyzer().analyze(f"How shameful. {previous.text}", previous=previous)
-    assert asked == ["shameful"]
-    assert edited.findings[-1].fixes
+    models = Analyzer(Judge(), WithRoles())
+    report = models.analyze("We met. He left.")
+    models.analyze(f"It rained. {report.text}", previous=report)
+    assert given == [["We", "He"], ["It", "We", "He"]]
+    assert models.types.asked == ["We met.", "He left.", "It rained."]
+
+
+def test_a_model_with_no_reasons_gives_its_words_as_findings_in_flagged_sentences():
+    model = Judge()
+    report = Analyzer(model, model).analyze("A semi-reckless plan. An odd one.")
+    assert [(f.text, f.reason) for f in report.findings] == [("semi-reckless", "wording")]
+    lower = Report.from_dict(report.to_dict()).at_threshold(0.3)
+    assert [word.text for s in lower.sentences for word in s.words] == ["semi-reckless", "odd"]
+    assert "no speakers" in report.warnings[0]
 
 
 def test_a_sentence_that_comes_into_a_quotation_loses_its_fixes():
@@ -135,7 +185,7 @@ def test_a_sentence_that_comes_into_a_quotation_loses_its_fixes():
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda stored: stored.update(format=2), "newer biascore"),
+        (lambda stored: stored.update(format=3), "newer biascore"),
         (lambda stored: stored.pop("format"), "no format version"),
         (lambda stored: stored.update(threshold=-1), "threshold"),
         (lambda stored: stored.update(warnings=None), "warnings"),
@@ -153,10 +203,6 @@ def test_a_damaged_report_is_refused(damage, cause):
         Report.from_dict(stored)
 
 
-def test_a_piece_of_a_word_marks_the_whole_word():
-    assert analyze("A semi-reckless plan.").sentences[0].words[0].text == "semi-reckless"
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [(" \n\ufeff\u200e", "no text"), ("a " * 100_001, "200,000"), (b"x", "string")],
@@ -167,9 +213,35 @@ def test_bad_input_names_its_cause(text, cause):
         analyze(text)
 
 
-def test_score_refuses_a_bare_string():
-    with pytest.raises(InputError, match="list of sentences"):
-        scripted_analyzer().score("One.")
+TWO = ["It is absurd.", "It rained."]
+
+
+@pytest.mark.parametrize(
+    "kind", [iter, tuple, np.array, pd.Series, pd.Index, lambda texts: dict.fromkeys(texts).keys()]
+)
+def test_any_iterable_of_strings_is_taken(kind):
+    models = scripted_analyzer()
+    assert models.analyze_many(kind(TWO)) == list(map(analyze, TWO))
+    assert models.score(kind(TWO)) == [0.9, 0.1]
+
+
+@pytest.mark.parametrize("method", ["score", "analyze_many"])
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (pd.DataFrame({"text": TWO}), "not a DataFrame.*column"),
+        ({"text": TWO}, "not a dict.*column"),
+        (np.array([TWO]), "not a ndarray"),
+        (TWO[0], "not a str"),
+        (b"One.", "not a bytes"),
+        (None, "not a NoneType"),
+        (pd.Series(["One.", None]), "Item 1 is a (float|NoneType)"),
+        ([TWO], "Item 0 is a list"),
+    ],
+)
+def test_anything_else_is_refused_by_name(method, given, cause):
+    with pytest.raises(InputError, match=cause):
+        getattr(scripted_analyzer(), method)(given)
 
 
 def test_other_languages_get_a_warning():

@@ -7,10 +7,10 @@ from dataclasses import replace
 from lxml import etree
 from PIL import Image
 
-from biascore.report import Finding, Fix, Report, Sentence
+from biascore.report import Finding, Fix, Models, Report, Sentence
 from biascore.review import Review
-from biascore.text.lexemes import find_words
 from biascore.text.sentences import split_sentences
+from biascore.text.tokens import tokenize
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 W = f"{SCHEMAS}/wordprocessingml/2006/main"
@@ -204,6 +204,7 @@ def report_of(text):
                     at,
                     after + (not replacement and text[after : after + 1] == " "),
                     replacement,
+                    sure=True,
                 )
                 findings.append(
                     Finding(
@@ -218,11 +219,10 @@ def report_of(text):
                 end,
                 0.9 if found else 0.1,
                 bool(found),
-                possible_findings=found,
                 findings=found,
             )
         )
-    return Report(text, tuple(sentences), 0.5, "scripted", "scripted", finding_offset=0.0)
+    return Report(text, tuple(sentences), 0.5, Models("scripted", "scripted"), finding_offset=0.0)
 
 
 def review_of(old, new=None):
@@ -232,7 +232,7 @@ def review_of(old, new=None):
 def edited_at_random(text, rng, additions=("calm", "very new", "R&D <b>", "café 😀", "reckless")):
     """Words and paragraphs are replaced, added, deleted, split and joined."""
     for _ in range(rng.randint(1, 6)):
-        words = find_words(text, punctuation=True)
+        words = [token.span for token in tokenize(text)]
         first = rng.randrange(len(words))
         last = min(first + rng.choice([0, 0, 0, 1, 3, 12]), len(words) - 1)
         start, end, added = words[first].start, words[last].end, rng.choice(additions)

@@ -81,7 +81,7 @@ def analyze(
             _export(name, review, format, out, author, suggest)
         else:
             _print(name, review, format)
-        share = review.tally.open_writer / len(review.report.sentences)
+        share = review.open_writer / len(review.report.sentences)
         if fail_above is not None and share > fail_above:
             complain(
                 f"{name} has {share:.1%} of its sentences flagged in the writer's own "

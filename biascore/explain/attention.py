@@ -11,8 +11,8 @@ from biascore.errors import InputError
 from biascore.models.inference_queue import run_queued
 from biascore.models.reading import Detector
 from biascore.models.tokens import TextTokenizer, Tokens
-from biascore.text.lexemes import find_words
 from biascore.text.spans import Span
+from biascore.text.tokens import find_words, tokenize
 
 if TYPE_CHECKING:
     import torch
@@ -139,7 +139,7 @@ def attend(model: Explainable, text: str) -> Attention:
 def units_of(maps: Sequence[Attention], *, pieces: bool = False, special: bool = False) -> Units:
     """Columns that these models share. With `pieces`, a word is cut wherever any cuts it."""
     text = maps[0].text
-    spans = find_words(text, punctuation=True)
+    spans = [token.span for token in tokenize(text)]
     if pieces:
         cuts = {edge for one in maps for span in one.tokens.spans if span for edge in span}
         spans = [

@@ -10,8 +10,8 @@ import torch
 from biascore.explain.attention import Explainable, Units, encode
 from biascore.models.inference_queue import run_queued
 from biascore.models.tokens import Tokens
-from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
+from biascore.text.tokens import find_words
 
 STEPS = 24
 _GRADIENT_TOKENS = 128  # Each token of a batch holds over half a megabyte until the backward pass.

@@ -1,7 +1,7 @@
 """A finding in the words that every page, export and client shares."""
 
 from biascore.report import Finding
-from biascore.report.reasons import REASONS
+from biascore.report.reasons import LOADED_WORD, REASONS
 from biascore.style import list_name
 
 
@@ -10,6 +10,8 @@ def count(number: int, noun: str) -> str:
 
 
 def reason_title(reason: str) -> str:
+    if reason == LOADED_WORD:
+        return "Loaded word"
     return REASONS[reason].title if reason in REASONS else "House style"
 
 

@@ -29,7 +29,7 @@ class Original:
 class Options:
     original: Original | None = None
     author: str = DEFAULT_AUTHOR
-    suggest: bool = False  # Each first fix goes in as a tracked change.
+    suggest: bool = False  # Each sure first fix goes in as a tracked change.
 
     def original_if(self, suffix: str) -> bytes | None:
         return self.original.data if self.original and self.original.suffix == suffix else None

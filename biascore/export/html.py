@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 from biascore.export.sources import sources_view
 from biascore.export.view import CAUTION, describe, view_of
 from biascore.review import Review
-from biascore.review.changes import word_changes
+from biascore.text.changes import word_changes
 from biascore.text.spans import Span, context
 
 _TEMPLATES = Environment(loader=PackageLoader("biascore.export", "static"), autoescape=True)

@@ -11,7 +11,7 @@ from biascore.errors import InputError
 from biascore.export.markdown_source import LINE_END, PREFIX, Atom, Passage, passages
 from biascore.export.paragraphs import Join, Paragraph, Remove, Replace, inner_changes, steps
 from biascore.review import Review
-from biascore.review.changes import Change, apply_changes
+from biascore.text.changes import Change, apply_changes
 from biascore.text.decoding import decode
 from biascore.text.documents import read_document
 

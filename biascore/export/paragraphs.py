@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from biascore.review.changes import Change, word_changes
+from biascore.text.changes import Change, word_changes
 from biascore.text.spans import Span
 
 _LINE_END = re.compile(r"[\r\n\u2029]")

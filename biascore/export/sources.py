@@ -5,14 +5,13 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from biascore.export.advice import count
+from biascore.report.sources import Place, Question, Source, share
 from biascore.review import Review
-from biascore.sources import Question, Source, share
-from biascore.text.lines import find_blocks
 from biascore.text.spans import Span
 
 METHOD = (
-    "Rules count who speaks, and they can miss a statement or mistake a speaker. "
-    "The counts are not a score for balance."
+    "A model finds who speaks and rules join their mentions, so a statement can be missed or a "
+    "speaker mistaken. The counts are not a score for balance."
 )
 _KINDS = {"named": "", "described": "no name given", "unnamed": "unnamed", "unclear": ""}
 _EXCERPT_CHARACTERS = 150
@@ -80,22 +79,23 @@ class SourcesView:
 
 
 def sources_view(review: Review) -> SourcesView:
-    text, sources = review.report.text, review.sourcing.sources
-    starts = [block.start for block in find_blocks(text)]
+    text, sources = review.report.text, review.sources
+    starts = [block.span.start for block in review.report.doc.blocks]
+    words = sum(source.words for source in sources) or 1
     return SourcesView(
         _summary(sources),
         METHOD,
-        tuple(_source(text, source, share([source], sources), starts) for source in sources),
-        tuple(_question(text, question) for question in review.sourcing.questions),
+        tuple(_source(text, source, source.words / words, starts) for source in sources),
+        tuple(_question(text, question) for question in review.questions),
     )
 
 
 def questions_asked(review: Review) -> str:
-    asked = sum(not question.dismissed for question in review.sourcing.questions)
+    asked = sum(not question.dismissed for question in review.questions)
     return f"{count(asked, 'question')} about sources" if asked else ""
 
 
-def excerpt(text: str, span: Span) -> Excerpt:
+def excerpt(text: str, span: Span | Place) -> Excerpt:
     """A long statement loses its middle, since its attribution stands at one end."""
     words = text[span.start : span.end].split()
     if len(shown := " ".join(words)) > _EXCERPT_CHARACTERS:

@@ -12,7 +12,8 @@ from biascore.errors import printable
 from biascore.export.sources import sources_view
 from biascore.export.view import CAUTION, FindingView, SentenceView, describe, view_of
 from biascore.review import Review
-from biascore.review.changes import shared_units
+from biascore.text.changes import shared_units
+from biascore.text.tokens import find_words
 
 
 class Positions:
@@ -33,7 +34,7 @@ class Positions:
 
 def _word_places(text: str, source: str) -> list[tuple[int, int]]:
     """Each word's offset in both. Taking the markup out leaves the words in their order."""
-    shared = shared_units(text, source, re.compile(r"[^\W_]+"))
+    shared = shared_units(text, source, find_words)
     return [(plain.start, marked.start) for plain, marked in shared]
 
 
@@ -81,7 +82,7 @@ def print_review(console: Console, position: Positions, review: Review) -> None:
             continue
         starts = {finding.start for finding in findings}
         runs = (
-            (_one_line(run.text), ("bold underline" if run.loaded or run.finding in starts else ""))
+            (_one_line(run.text), ("bold underline" if run.finding in starts else ""))
             for run in sentence.runs
         )
         lines = [Text.assemble(*runs)]

@@ -3,7 +3,6 @@
 Text is cut into runs here, so no view has to count characters: JavaScript counts them differently.
 """
 
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,8 +13,7 @@ from biascore.export.sources import questions_asked
 from biascore.report import Finding, Sentence, Voice
 from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.review import FindingStatus, Review, Status
-from biascore.text.lines import find_blocks
-from biascore.text.spans import Span, context, index_at
+from biascore.text.spans import Span, context, index_at, overlapping
 from biascore.text.words import QUOTATION_INDENT
 
 CAUTION = (
@@ -23,7 +21,7 @@ CAUTION = (
     "Some are false alarms, and some slant is missed, so judge each one for yourself."
 )
 NO_FINDINGS_HEAD = (
-    "This reading judges whole sentences only. It gives no exact phrases, reasons or fixes, "
+    "This reading judges whole sentences only. It gives no reasons or fixes, "
     "apart from those of style rules."
 )
 _ALL_CLEAR = "No wording of the writer's is left to check. Facts and balance are not checked."
@@ -41,7 +39,6 @@ _CONTEXT_CHARACTERS = 32
 class Run:
     text: str
     finding: int | None = None  # This is the start of the finding that the run lies in.
-    loaded: bool = False  # Only a detector that gives no findings marks bare words.
     quoted: bool = False
 
 
@@ -128,7 +125,7 @@ def percent(probability: float) -> str:
 
 def view_of(review: Review) -> ReviewView:
     report = review.report
-    blocks = find_blocks(report.text)
+    blocks = [block.span for block in report.doc.blocks]
     paragraphs: dict[int | None, list[SentenceView]] = {}
     end = 0
     for sentence in report.sentences:
@@ -208,8 +205,6 @@ def _progress(review: Review) -> str:
 def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
     status, voice = review.status(sentence), review.voice(sentence)
     alone = _stands_alone(review, sentence)
-    words = review.without_allowed_words(sentence).words
-    underlined = [Span(w.start, w.end) for w in words if alone and status == "flagged"]
     kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
     in_quotation = status == "flagged" and voice == "quoted"
     decided = bool(review.verdict(sentence) or review.note(sentence))
@@ -218,7 +213,7 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
         text=sentence.text,
         gap=gap,
         indented=review.report.text.endswith(QUOTATION_INDENT, 0, sentence.start),
-        runs=_runs(sentence, underlined, review.report.quotations),
+        runs=_runs(sentence, review.report.doc.quotations),
         findings=tuple(_finding(review, sentence, finding) for finding in sentence.findings),
         status=status,
         voice=voice,
@@ -227,7 +222,7 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
         verdict="Biased wording in a quotation" if in_quotation else _VERDICTS[status],
         kind=kind if sentence.biased else "",
         types=tuple(TypeView(kind.name, meaning(kind.name)) for kind in sentence.types),
-        words=tuple(word.text for word in words),
+        words=tuple(word.text for word in sentence.words),
         note=review.note(sentence),
         stands_alone=alone or decided,
     )
@@ -256,11 +251,9 @@ def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingVie
     )
 
 
-def _runs(sentence: Sentence, words: list[Span], quotations: tuple[Span, ...]) -> tuple[Run, ...]:
-    first = bisect_left(quotations, sentence.start, key=lambda span: span.end)
-    last = bisect_left(quotations, sentence.end, key=lambda span: span.start)
+def _runs(sentence: Sentence, quotations: list[Span]) -> tuple[Run, ...]:
     findings = [finding.span for finding in sentence.findings]
-    edges = {edge for span in (*findings, *words, *quotations[first:last]) for edge in span}
+    edges = {edge for span in (*findings, *overlapping(quotations, sentence.span)) for edge in span}
     inner = sorted(edge for edge in edges if sentence.start < edge < sentence.end)
     runs = []
     for span in map(Span._make, pairwise([sentence.start, *inner, sentence.end])):
@@ -269,7 +262,6 @@ def _runs(sentence: Sentence, words: list[Span], quotations: tuple[Span, ...]) -
             Run(
                 sentence.text[span.start - sentence.start : span.end - sentence.start],
                 finding=None if index is None else findings[index].start,
-                loaded=index_at(words, span) is not None,
                 quoted=index_at(quotations, span) is not None,
             )
         )
@@ -281,6 +273,4 @@ def describe(sentence: SentenceView) -> str:
     parts = [f"{sentence.verdict}."]
     if sentence.types:
         parts.append(f"Type: {sentence.kind}.")
-    if sentence.words and not sentence.findings:
-        parts.append(f"Words: {', '.join(sentence.words)}.")
     return " ".join(parts)

@@ -1,11 +1,12 @@
 """From a phrase that the model marks to a finding, with its message and its fixes."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from biascore.fixes.fixes import fixes_for
 from biascore.models.reading import Phrase
 from biascore.report import Finding
 from biascore.report.reasons import REASONS
+from biascore.text.doc import Doc
 from biascore.text.spans import Span, index_at
 
 IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
@@ -15,12 +16,13 @@ SCARE_QUOTES = (
 )
 
 
-def finding_of(text: str, sentence: Span, phrase: Phrase, quotations: Sequence[Span]) -> Finding:
+def finding_of(doc: Doc, sentence: Span, phrase: Phrase) -> Finding:
     """The phrase's offsets count from the start of its sentence."""
-    span = Span(sentence.start + phrase.span.start, sentence.start + phrase.span.end)
+    text, quotations, span = doc.text, doc.quotations, phrase.span.shifted(sentence.start)
     index = index_at(quotations, span)
     reason, quoted = REASONS[phrase.reason], index is not None
-    fixes = () if quoted else fixes_for(text, sentence, span, phrase.reason, quotations)
+    offered = fixes_for(text, sentence, span, phrase.reason, quotations)
+    fixes = tuple(replace(f, sure=True) for f in offered if doc.is_writers(Span(f.start, f.end)))
     advice = IN_QUOTATION if quoted else reason.with_fix if fixes else reason.without_fix
     message = f"{reason.why} {advice}"
     if index is not None and phrase.reason == "insinuation":

@@ -17,8 +17,8 @@ from biascore.models.reading import Phrase
 from biascore.models.tokens import Tokens
 from biascore.report.bias_types import TYPE_LABELS
 from biascore.report.reasons import REASONS
-from biascore.text.lexemes import find_words
 from biascore.text.spans import Span, index_at
+from biascore.text.tokens import find_words
 
 FINDING, CLEAR, CONTINUES, VERDICT = range(4)
 LOWEST_SCORE = 0.05  # Weaker phrases are dropped, since no sensitivity would show them.

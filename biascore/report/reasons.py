@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+LOADED_WORD = "wording"  # stands for a reason, where a model gives none
+NO_REASON = "The model marks this word as loaded, and gives no reason."
+
 
 @dataclass(frozen=True)
 class Reason:

@@ -8,10 +8,10 @@ from typing import Any
 from biascore.analyzer import Analyzer
 from biascore.errors import InputError
 from biascore.models.sensitivity import levels
+from biascore.models.sentence_cache import SentenceCache
 from biascore.report import Finding, Report
 from biascore.review import Review
 from biascore.server.answers import Answer, Match, Software, Warnings, is_english, language_of
-from biascore.server.cache import CachedDetector
 from biascore.server.matches import matches_of, rule_of
 from biascore.server.parameters import Article, Check, read_check
 from biascore.style import Style
@@ -31,15 +31,11 @@ class Checker:
                 f"{analyzer.detector.name} judges only whole sentences, so an editor would have "
                 "nothing to underline. Leave out --detector, or name a model that gives findings."
             )
-        cached = CachedDetector(analyzer.detector)
-        self.detector, self.style = cached.name, style
+        self._analyzer = Analyzer(analyzer.detector, analyzer.types, cache=SentenceCache())
+        self.detector, self.style = analyzer.detector.name, style
         self.threshold = analyzer.threshold if threshold is None else threshold
-        lower = (t for t in levels(cached.name).values() if t < round(self.threshold, 2))
+        lower = (t for t in levels(self.detector).values() if t < round(self.threshold, 2))
         self._picky_threshold = max(lower, default=self.threshold)
-        # A match shows no bias type, so a separate type model runs only for reports.
-        self._for_matches = Analyzer(cached, cached)
-        one_model = analyzer.types is analyzer.detector
-        self._for_reports = self._for_matches if one_model else Analyzer(cached, analyzer.types)
 
     def warm_up(self) -> None:
         """Load the tables now, so that the first client does not wait for them."""
@@ -47,7 +43,7 @@ class Checker:
 
     def report(self, article: Article) -> dict[str, Any]:
         threshold = self.threshold if article.threshold is None else article.threshold
-        report = self._for_reports.analyze(article.text, style=self.style)
+        report = self._analyzer.analyze(article.text, style=self.style)
         return Review.of(report).at_threshold(threshold).to_dict()
 
     def check(self, check: Check) -> Answer:
@@ -59,7 +55,7 @@ class Checker:
         return Answer(Software(), Warnings(), language, matches)
 
     def _matches(self, check: Check) -> list[Match]:
-        review = Review.of(self._for_matches.analyze(check.draft.text, style=self.style))
+        review = Review.of(self._analyzer.analyze(check.draft.text, style=self.style))
 
         def findings(threshold: float) -> list[Finding]:
             return [

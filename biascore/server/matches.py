@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from biascore.export.advice import advice, reason_title, source_of
 from biascore.report import Finding, Fix, Report
-from biascore.review.changes import Change, word_changes
 from biascore.server.answers import Category, Context, Match, Replacement, Rule
 from biascore.server.draft import Draft
 from biascore.server.parameters import protocol_id
+from biascore.text.changes import Change, word_changes
 from biascore.text.spans import Span, index_at
 
 MODEL_CATEGORY = "BIAS"

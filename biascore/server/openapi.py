@@ -5,11 +5,10 @@ from typing import Any
 import msgspec
 
 from biascore import __version__
-from biascore.report import BiasType, Finding, Summary, Voice, Word
+from biascore.report import ReportSchema
 from biascore.server.answers import Answer, Offered
 from biascore.server.bodies import FORM, JSON, PLAIN
 from biascore.server.parameters import Article, CheckForm
-from biascore.storage import Count, Probability
 
 _REFUSALS = {
     "400": "The request is not understood.",
@@ -18,50 +17,6 @@ _REFUSALS = {
     "413": "The text or the body is past its limit.",
     "415": "The body is of a type that the route does not take.",
 }
-
-
-class Sentence(msgspec.Struct):
-    text: str
-    start: Count
-    end: Count
-    probability: Probability
-    biased: bool
-    voice: Voice
-    types: list[BiasType]
-    words: list[Word]
-    findings: list[Finding]
-
-
-class Statement(msgspec.Struct):
-    start: Count
-    end: Count
-    verb: str
-    direct: bool
-
-
-class Source(msgspec.Struct):
-    name: str
-    named: bool
-    words: Count
-    statements: list[Statement]
-
-
-class Models(msgspec.Struct):
-    detector: str
-    types: str
-
-
-class Report(msgspec.Struct):
-    """The main fields of `biascore analyze --format json`. Offsets count Unicode code points."""
-
-    format: int
-    model: Models
-    threshold: Probability
-    summary: Summary
-    warnings: list[str]
-    sentences: list[Sentence]
-    sources: list[Source]
-    text: str
 
 
 class Problem(msgspec.Struct):
@@ -75,7 +30,7 @@ class Health(msgspec.Struct):
 
 
 def description() -> dict[str, Any]:
-    kinds = (Article, Report, Problem, CheckForm, Answer, list[Offered], Health)
+    kinds = (Article, ReportSchema, Problem, CheckForm, Answer, list[Offered], Health)
     schemas, components = msgspec.json.schema_components(
         kinds, ref_template="#/components/schemas/{name}"
     )

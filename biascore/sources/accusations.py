@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from biascore.report.sources import Source
 from biascore.sources import vocabulary as v
 from biascore.sources.mentions import Mention
 from biascore.sources.passages import Passage
-from biascore.sources.records import Source
 from biascore.sources.speakers import Speaker, Speakers
 from biascore.sources.tokens import Tag, tokenize
 from biascore.text.spans import Span, index_at

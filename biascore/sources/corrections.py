@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from biascore.errors import InputError
-from biascore.sources.records import UNCLEAR, Source, Statement, in_order
+from biascore.report.sources import UNCLEAR, Source, Statement, in_order
 from biascore.text.tokens import normal
 
 MAX_NAME = 120

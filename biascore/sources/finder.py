@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
+from biascore.report.sources import UNCLEAR, Source, Statement, in_order
 from biascore.sources import vocabulary as v
 from biascore.sources.attributions import Attribution, find_attributions
 from biascore.sources.passages import Passage, read_passages
-from biascore.sources.records import UNCLEAR, Source, Statement, in_order
 from biascore.sources.speakers import Speaker, Speakers
 from biascore.sources.tokens import Tag, Token, count_words, is_speech, is_whole
 from biascore.text.doc import Doc

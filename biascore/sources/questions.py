@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from biascore.report.sources import Question, Source, Statement, share, unnamed_share
 from biascore.sources import vocabulary as v
 from biascore.sources.accusations import unanswered
 from biascore.sources.genres import is_column, is_sport_or_arts
-from biascore.sources.records import Question, Source, Statement, share, unnamed_share
 from biascore.sources.tokens import count_words
 from biascore.text.doc import Doc
 from biascore.text.spans import Span

@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from biascore.report.sources import Kind
 from biascore.sources import vocabulary as v
 from biascore.sources.mentions import Mention
-from biascore.sources.records import Kind
 
 # A pronoun or "the company" looks back over this many subjects and speakers.
 _MEMORY = 12

@@ -35,6 +35,11 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def as_json(content: object) -> Any:
+    """As the dictionaries and lists that its JSON would give back."""
+    return json.loads(json.dumps(msgspec.to_builtins(content)))
+
+
 def write_json(path: Path, content: object) -> None:
     text = json.dumps(msgspec.to_builtins(content), indent=2, ensure_ascii=False)
     with atomic(path) as scratch:

@@ -25,10 +25,10 @@ def apply_style(report: Report, style: Style) -> Report:
     if report.style == style:
         return report
     tokens = [Tokens(sentence.text) for sentence in report.sentences]
-    doc = Doc(report.text)
+    doc = report.doc
     story = Story(tokens, style.packs_off)
     sentences = tuple(
-        replace(sentence, rule_findings=_findings(doc, sentence, words, style, story))
+        sentence.with_rule_findings(_findings(doc, sentence, words, style, story))
         for sentence, words in zip(report.sentences, tokens, strict=True)
     )
     return replace(report, sentences=sentences, style=style).at_threshold(report.threshold)
@@ -88,7 +88,7 @@ def _finding(
 ) -> Finding:
     text, quotations, span = doc.text, doc.quotations, _placed(sentence, within)
     edits = (edit_for(doc, sentence.span, span, new) for new in replacements)
-    fixes = tuple(fix for fix in edits if fix)
+    fixes = tuple(replace(fix, sure=source == HOUSE) for fix in edits if fix)
     if not fixes:
         # The model's fixes for the very same words serve where the rule has none.
         fixes = next((f.fixes for f in sentence.possible_findings if f.span == span), ())
@@ -101,7 +101,7 @@ def _finding(
         quoted=quoted,
         message=rule.note or _WITHOUT_A_NOTE[rule.status],
         rule=rule_id(source, rule),
-        fixes=() if quoted else fixes,
+        fixes=fixes if doc.is_writers(span) else (),
         clear=rule.status == "ban",
     )
 

@@ -1,7 +1,6 @@
 """The rules in force: a desk's own, and the bundled packs that it leaves on."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from biascore.errors import InputError
@@ -28,17 +27,6 @@ class Style:
                 f"The house style has {len(self.rules):,} terms, and the limit is {MAX_RULES:,}. "
                 "Remove some."
             )
-
-    @property
-    def allowed_terms(self) -> tuple[str, ...]:
-        return tuple(rule.term for rule in self.rules if rule.status == "allow")
-
-    def allowing(self, terms: Iterable[str]) -> "Style":
-        """With these as its only allowed terms. A term that was allowed before keeps its note."""
-        wanted, before = dict.fromkeys(filter(str.strip, terms)), set(self.allowed_terms)
-        kept = [rule for rule in self.rules if rule.status != "allow" or rule.term in wanted]
-        added = [Rule(term, "allow") for term in wanted if term not in before]
-        return replace(self, rules=(*kept, *added))
 
     @cached_property
     def terms(self) -> Terms:

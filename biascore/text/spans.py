@@ -1,11 +1,11 @@
 """Stretches of a text, by Python character offsets."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-_END = attrgetter("end")
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Span(NamedTuple):
@@ -14,6 +14,15 @@ class Span(NamedTuple):
 
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
+
+def overlapping(spans: Sequence[Span], wanted: Span) -> Sequence[Span]:
+    """Those of these sorted, separate spans that overlap `wanted`."""
+    first = bisect_right(spans, wanted.start, key=_END)
+    return spans[first : bisect_left(spans, wanted.end, first, key=_START)]
 
 
 def index_at(spans: Sequence[Span], wanted: Span) -> int | None:

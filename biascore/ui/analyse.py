@@ -13,8 +13,8 @@ from biascore.export.exports import EXPORTS, own_labels
 from biascore.export.track_record import how_often_right
 from biascore.export.view import CAUTION, view_of
 from biascore.models import registry, sensitivity
-from biascore.report import as_json
 from biascore.review import Review
+from biascore.storage import as_json
 from biascore.storage.paths import ASSETS
 from biascore.text import documents
 from biascore.text.formats.limits import MAX_CHARACTERS, MAX_FILE_BYTES

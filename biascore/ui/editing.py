@@ -6,7 +6,6 @@ from biascore.analyzer import Analyzer
 from biascore.errors import InputError
 from biascore.report import Finding, Sentence
 from biascore.review import Review
-from biascore.review.decisions import on_sentences_of
 from biascore.text.spans import Span
 from biascore.ui import models
 from biascore.ui.workspace import Action, Undone, Workspace
@@ -118,6 +117,5 @@ def redo(work: Workspace, _: Action) -> None:
         *rest, last = work.undone
         span = Span(last.edit.start, last.edit.start + len(last.edit.removed))
         review = review.edit(_analyzer(review), span, last.edit.inserted)
-        decisions = on_sentences_of(review.report, last.decisions)
         edits = (*review.edits[:-1], last.edit)
-        work.review, work.undone = replace(review, decisions=decisions, edits=edits), rest
+        work.review, work.undone = replace(review, decisions=last.decisions, edits=edits), rest

@@ -5,10 +5,11 @@ from typing import Any
 
 from biascore.errors import InputError
 from biascore.export.sources import sources_view
-from biascore.report import as_json
+from biascore.report.sources import Statement
 from biascore.review import Review
-from biascore.sources import Corrections, Statement
+from biascore.sources import Corrections
 from biascore.sources.corrections import MAX_NAME
+from biascore.storage import as_json
 from biascore.text.lines import find_blocks
 from biascore.text.spans import Span, index_at
 from biascore.ui.editing import current
@@ -16,8 +17,8 @@ from biascore.ui.workspace import Action, Workspace
 
 
 def sources_data(review: Review) -> dict[str, Any]:
-    text, sourcing = review.report.text, review.sourcing
-    placed = review.corrections.placed(text, sourcing.found)
+    text = review.report.text
+    placed = review.corrections.placed(text, review.report.sources)
     return as_json(sources_view(review)) | {
         "paragraphs": _paragraphs(review),
         "corrected": [
@@ -31,8 +32,8 @@ def sources_data(review: Review) -> dict[str, Any]:
 def _paragraphs(review: Review) -> list[list[dict[str, Any]]]:
     """The text in runs, cut at the edges of every statement and every piece of evidence."""
     text, blocks = review.report.text, find_blocks(review.report.text)
-    statements = sorted(s.span for source in review.sourcing.sources for s in source.statements)
-    evidence = [span for question in review.sourcing.questions for span in question.evidence]
+    statements = sorted(s.span for source in review.sources for s in source.statements)
+    evidence = [span for question in review.questions for span in question.evidence]
     edges = sorted({edge for span in (*blocks, *statements, *evidence) for edge in span})
     paragraphs: list[list[dict[str, Any]]] = [[] for _ in blocks]
     for span in map(Span._make, pairwise(edges)):
@@ -50,7 +51,7 @@ def _keep(work: Workspace, corrections: Corrections) -> None:
 
 
 def _statement(review: Review, action: Action) -> Statement:
-    found = (s for source in review.sourcing.found for s in source.statements)
+    found = (s for source in review.report.sources for s in source.statements)
     statement = next((s for s in found if s.start == action["start"]), None)
     if statement is None or action["edits"] != len(review.edits):
         raise InputError("The text has changed since you chose that statement. Choose it again.")
@@ -59,9 +60,9 @@ def _statement(review: Review, action: Action) -> Statement:
 
 def merge(work: Workspace, action: Action) -> None:
     review = current(work)
-    if not {action["name"], action["into"]} <= {source.name for source in review.sourcing.sources}:
+    if not {action["name"], action["into"]} <= {source.name for source in review.sources}:
         raise InputError("The sources have changed since you chose them. Choose them again.")
-    _keep(work, review.corrections.merging(review.sourcing.found, action["name"], action["into"]))
+    _keep(work, review.corrections.merging(review.report.sources, action["name"], action["into"]))
 
 
 def separate(work: Workspace, action: Action) -> None:
@@ -71,11 +72,11 @@ def separate(work: Workspace, action: Action) -> None:
 def reassign(work: Workspace, action: Action) -> None:
     review = current(work)
     statement, text = _statement(review, action), review.report.text
-    earlier = review.corrections.placed(text, review.sourcing.found).get(statement, [])
+    earlier = review.corrections.placed(text, review.report.sources).get(statement, [])
     corrections = review.corrections.without(earlier)
     if "speaker" in action:  # With none, the statement goes back to the rules' speaker.
         corrections = corrections.reassigning(
-            text, review.sourcing.found, statement, action["speaker"]
+            text, review.report.sources, statement, action["speaker"]
         )
     _keep(work, corrections)
 

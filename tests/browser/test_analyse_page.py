@@ -356,7 +356,7 @@ def test_what_the_first_release_kept_in_the_tab_opens_whole(page, server):
     }
     page.add_init_script(f"Object.assign(sessionStorage, {json.dumps(stored)})")
     page.goto(server)
-    expect(page.locator(".article .loaded")).to_have_text("absurd")
+    expect(page.locator(".article .finding")).to_have_text("absurd")
     expect(page.get_by_role("textbox", name="Edit the sentence")).to_have_value("It poured.")
     button(page, "Read it with the default model").click()
     expect(underlined(page, "absurd")).to_be_visible()

@@ -32,7 +32,7 @@ def test_json_from_standard_input_follows_the_contract(analyzer, cli, monkeypatc
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
     status, output, _ = cli("analyze", "-", "--format", "json", "--suggest", "--device", "cpu")
     printed = json.loads(output)
-    assert (status, printed["format"], printed["threshold"]) == (0, 1, analyzer.threshold)
+    assert (status, printed["format"], printed["threshold"]) == (0, 2, analyzer.threshold)
     assert printed["model"] == {"detector": "biascore", "types": "biascore"}
     (sentence,), (expected,) = printed["sentences"], analyzer.analyze(text).to_dict()["sentences"]
     expected["probability"] = pytest.approx(expected["probability"], abs=1e-4)

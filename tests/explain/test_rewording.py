@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 import tiny
@@ -19,14 +17,6 @@ def test_a_suggestion_holds_the_revised_sentence_and_its_probability():
         TEXT[: first.start] + first.inserted + TEXT[first.end :] == f"It rained. {first.sentence}"
     )
     assert suggest(analyzer, report, report.sentences[0]) == []
-
-
-def test_a_detector_without_findings_gets_fixes_for_its_loaded_words():
-    analyzer = tiny.scripted_analyzer()
-    report = analyzer.analyze(TEXT)
-    sentence = replace(report.flagged[0], findings=())
-    found = suggest(analyzer, replace(report, finding_offset=None), sentence)
-    assert found[0].sentence == "The mayor signed an order."
 
 
 def test_a_sentence_of_another_report_is_refused():

@@ -10,6 +10,7 @@ from biascore.export.exports import EXPORTS
 from biascore.report import Fix
 from biascore.research.data.sentences import read_examples
 from biascore.review import Review
+from biascore.review.decisions import MAX_NOTE, Decision
 from biascore.style import Rule, Style
 from biascore.tables import open_table
 from biascore.text.spans import Span
@@ -32,6 +33,10 @@ def review(models):
 def rewrite(review, models, index, text):
     sentence = review.report.sentences[index]
     return review.edit(models, Span(sentence.start, sentence.end), text)
+
+
+def allowing(term):
+    return Style((Rule(term, "allow"),))
 
 
 def statuses(review):
@@ -67,7 +72,7 @@ def test_an_edit_rescores_only_its_sentence_and_changes_nothing_else(review, mod
     edited = rewrite(review, models, 3, "The party is new.")
     assert models.detector.asked == ["The party is new."]
     assert EXPORTS["txt"].render(edited).decode() == TEXT.replace("reckless", "new")
-    assert (edited.tally.first_draft, edited.tally.open) == (3, 2)
+    assert (len(edited.untouched.open), len(edited.open)) == (3, 2)
 
 
 def test_a_decision_stays_with_its_own_repeat_of_a_sentence(review, models):
@@ -88,17 +93,17 @@ def test_a_decision_stays_with_its_own_repeat_of_a_sentence(review, models):
 )
 def test_any_edits_reopen_whole_and_undo_to_the_start(edits):
     models = scripted_analyzer()
-    start = Review.of(models.analyze(TEXT), allowed_terms=["reckless"]).at_threshold(0.3)
+    start = Review.of(models.analyze(TEXT), style=allowing("reckless")).at_threshold(0.3)
     start = start.decide(start.report.sentences[1], "marked", "slanted")
     review = start = start.decide(start.report.sentences[2], "dismissed")
     for index, text in edits:
         review = rewrite(review, models, index % len(review.report.sentences), text)
     reopened = Review.from_json(review.to_json())
-    assert (reopened.report, reopened.decisions, reopened.edits, reopened.tally) == (
+    assert (reopened.report, reopened.decisions, reopened.edits, reopened.open) == (
         review.report,
         review.decisions,
         review.edits,
-        review.tally,
+        review.open,
     )
     for _ in edits:
         reopened = reopened.undo(models)
@@ -108,8 +113,8 @@ def test_any_edits_reopen_whole_and_undo_to_the_start(edits):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda stored: stored.update(format=2), "newer biascore"),
-        (lambda stored: stored["review"].update(format=3), "newer biascore"),
+        (lambda stored: stored.update(format=3), "newer biascore"),
+        (lambda stored: stored["review"].update(format=4), "newer biascore"),
         (lambda stored: stored.update(text="Other words."), "do not match"),
         (lambda stored: stored.pop("sentences"), "damaged.*sentences"),
         (lambda stored: stored["review"]["decisions"][0].update(start=1), "do not fit"),
@@ -135,15 +140,15 @@ def test_a_damaged_review_is_refused(review, models, damage, cause):
 
 def test_house_style_silences_only_flags_that_rest_on_its_terms(models):
     text = "He admitted Reckless-driving. It was reckless. It was absurd, reckless driving."
-    review = Review.of(models.analyze(text), allowed_terms=["reckless driving"])
+    review = Review.of(models.analyze(text), style=allowing("reckless driving"))
     assert statuses(review) == ["allowed", "flagged", "flagged"]
     assert review.to_dict()["summary"]["biased"] == 2
 
 
 def test_a_flag_left_resting_on_a_quotation_is_the_sources(models):
     report = models.analyze("The reckless driving charge is “absurd,” she said.")
-    assert Review.of(report).tally.open_writer == 1
-    assert Review.of(report, allowed_terms=["reckless driving"]).tally.open_writer == 0
+    assert Review.of(report).open_writer == 1
+    assert Review.of(report, style=allowing("reckless driving")).open_writer == 0
 
 
 def test_rewrapping_lines_keeps_decisions(review, models):
@@ -219,17 +224,18 @@ def first_format(review):
     """The review as the first release stored it, with no findings and no rules."""
     stored = review.to_dict()
     for report in (stored, stored["review"]["first_draft"]):
-        del report["fingerprint"], report["finding_offset"]
+        del report["fingerprint"], report["finding_offset"], report["sources"]
+        report["format"] = 1
         for sentence in report["sentences"]:
             del sentence["findings"], sentence["hidden_findings"]
     work = stored["review"]
     del work["rules"], work["packs_off"], work["decisions"][0]["on_phrase"]
-    work["format"] = 1
+    work.update(format=1, allowed_terms=["reckless"])
     return json.dumps(stored)
 
 
 def test_a_review_in_the_first_format_opens_whole_and_can_be_worked_on(review, models):
-    review = rewrite(review.allowing(["reckless"]), models, 1, "Soon.")
+    review = rewrite(review.styled(allowing("reckless")), models, 1, "Soon.")
     review = review.decide(review.report.sentences[0], "dismissed", "fair")
     opened = Review.from_json(first_format(review))
     assert statuses(opened) == ["dismissed", "plain", "flagged", "allowed"]
@@ -240,16 +246,43 @@ def test_a_review_in_the_first_format_opens_whole_and_can_be_worked_on(review, m
 
 
 @needs_shared
-def test_a_review_saved_by_the_release_opens_whole(models):
-    saved = (SHARED / "released" / "review.json").read_bytes()
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_review_saved_by_a_release_opens_whole(models, number):
+    saved = (SHARED / "released" / f"review-{number}.json").read_bytes()
     stored, review = json.loads(saved), Review.from_json(saved)
-    assert [review.status(s) for s in review.report.sentences] == [
-        sentence["status"] for sentence in stored["sentences"]
-    ]
-    assert review.allowed_terms == tuple(stored["review"]["allowed_terms"])
+    again = Review.from_json(review.to_json()).to_dict()
+    for old, new in zip(stored["sentences"], again["sentences"], strict=True):
+        assert (new["status"], new["words"]) == (old["status"], old["words"])
+    counts = [[(s["name"], s["words"]) for s in one.get("sources", [])] for one in (stored, again)]
+    assert counts[0] == counts[1]
+    allowed = [rule.term for rule in review.style.rules if rule.status == "allow"]
+    assert allowed == stored["review"]["allowed_terms"]
     undone = review.undo(models)
     assert undone.report.text == stored["review"]["first_draft"]["text"]
     assert {d.note for d in undone.decisions} == {d["note"] for d in stored["review"]["decisions"]}
+
+
+def test_a_note_has_a_limit_that_spares_one_already_saved(review):
+    finding, long = review.report.findings[0], "x" * (MAX_NOTE + 1)
+    assert review.decide(finding, None, long[1:]).note(finding) == long[1:]
+    with pytest.raises(InputError, match="limit is 2,000"):
+        review.decide(finding, None, long)
+    saved = replace(review, decisions=(Decision(finding.start, finding.text, None, long, True),))
+    assert (
+        Review.from_json(saved.to_json()).decide(finding, "dismissed", long).note(finding) == long
+    )
+
+
+def test_words_added_to_a_dismissed_sentence_reopen_it(review, models):
+    review = review.decide(review.report.sentences[3], "dismissed")
+    start = review.report.sentences[3].start
+    assert statuses(review.edit(models, Span(start, start), "Shameful: "))[3] == "flagged"
+
+
+def test_fixes_that_touch_are_not_made_together(models):
+    review = Review.of(models.analyze("It is a very very old pier."))
+    fixed = review.apply(models, [Fix("", 8, 13, ""), Fix("", 13, 18, "")])
+    assert fixed.report.text == "It is a very old pier."
 
 
 def test_a_note_outlives_the_fix_of_its_words(analyzer):

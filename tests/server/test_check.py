@@ -8,7 +8,6 @@ import tiny
 from biascore import Analyzer
 from biascore.models.reading import Phrase, Reading
 from biascore.report.reasons import REASONS
-from biascore.server.cache import CachedDetector
 from biascore.style import Rule, Style
 from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.text.spans import Span
@@ -206,13 +205,3 @@ def test_only_the_changed_sentence_is_rescored(serve):
     analyzer.detector.asked.clear()
     assert client.marked("News\n\n" + text.replace("today", "absurd")) == ["shameful", "absurd"]
     assert sorted(analyzer.detector.asked) == ["News", "The vote is absurd."]
-
-
-def test_the_cache_drops_what_was_used_longest_ago():
-    model = tiny.Scripted()
-    cache = CachedDetector(model, capacity=3)
-    for text in ("a", "b", "c", "a", "d", "a", "b"):
-        cache.read([text])
-    assert model.asked == ["a", "b", "c", "d", "b"]
-    more_than_fit = [*"efghij", "absurd " * 5, "e"]
-    assert cache.read(more_than_fit) == tiny.Scripted().read(more_than_fit)

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 import tiny
-from biascore.review.changes import Change, apply_changes
 from biascore.server.checker import Checker
 from biascore.server.draft import Draft, Part
 from biascore.server.matches import _place
 from biascore.server.parameters import read_check
 from biascore.style import Rule, Style
+from biascore.text.changes import Change, apply_changes
 from biascore.text.spans import Span
 
 STYLE = Style((Rule("levy", "ban", ("excise",)), Rule("tax grab", "ban", ("tax rise",))))

@@ -9,7 +9,6 @@ import pytest
 from biascore.errors import InputError
 from biascore.export.exports import EXPORTS
 from biascore.export.view import view_of
-from biascore.report import Report
 from biascore.review import Review
 from biascore.text.spans import Span
 from source_stories import BRIEF, NO_REPLY, UNEVEN
@@ -22,7 +21,7 @@ def models():
 
 
 def counts(review):
-    return {source.name: len(source.statements) for source in review.sourcing.sources}
+    return {source.name: len(source.statements) for source in review.sources}
 
 
 def reword(review, models, old, new):
@@ -31,13 +30,13 @@ def reword(review, models, old, new):
 
 
 def reassigned(review, words, speaker):
-    text, found = review.report.text, review.sourcing.found
+    text, found = review.report.text, review.report.sources
     statement = next(s for who in found for s in who.statements if words in text[s.start : s.end])
     return review.corrected(review.corrections.reassigning(text, found, statement, speaker))
 
 
 def merged(review, name, into):
-    return review.corrected(review.corrections.merging(review.sourcing.found, name, into))
+    return review.corrected(review.corrections.merging(review.report.sources, name, into))
 
 
 def test_a_report_lists_its_sources(models):
@@ -48,11 +47,12 @@ def test_a_report_lists_its_sources(models):
     assert source["statements"][0].items() >= statement.items()
 
 
-def test_work_stored_without_sources_opens_and_gains_them(models):
-    stored = Review.of(models.analyze(UNEVEN)).to_dict()
-    del stored["sources"], stored["questions"], stored["review"]["corrections"]
-    assert counts(Review.from_json(json.dumps(stored))) == {"Piet Oske": 3, "Ana Velde": 3}
-    assert [question.kind for question in Report.from_dict(stored).questions] == ["verbs"]
+def test_work_stored_without_sources_says_so_and_gains_them_when_read_again(models):
+    stored = models.analyze(UNEVEN).to_dict() | {"format": 1}
+    del stored["sources"], stored["questions"], stored["fingerprint"]
+    review = Review.from_json(json.dumps(stored))
+    assert "no list of sources" in review.report.warnings[0]
+    assert counts(review.rescored(models)) == {"Piet Oske": 3, "Ana Velde": 3}
 
 
 def test_corrections_outlive_edits_undo_and_saving(models):
@@ -68,7 +68,7 @@ def test_corrections_outlive_edits_undo_and_saving(models):
     review = reword(review, models, "Dale Pruitt", "Dale R. Pruitt")
     for later in (review, review.undo(models), Review.from_json(review.to_json())):
         assert counts(later) == wanted
-        assert [question.dismissed for question in later.sourcing.questions] == [True]
+        assert [question.dismissed for question in later.questions] == [True]
     assert "Eva Marsh" in [source["name"] for source in review.to_dict()["sources"]]
 
 
@@ -125,7 +125,7 @@ def test_merges_chain_and_can_be_taken_back(models):
 
 def test_the_questions_follow_the_corrections(models):
     review = Review.of(models.analyze(NO_REPLY))
-    assert reassigned(review, "paid her fees", "Dale Pruitt").sourcing.questions == ()
+    assert reassigned(review, "paid her fees", "Dale Pruitt").questions == ()
     assert "Ines Barro" not in counts(reassigned(review, "paid her fees", None))
 
 

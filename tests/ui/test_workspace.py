@@ -176,7 +176,7 @@ def test_redo_brings_back_what_undo_took_even_after_a_reload(work):
     before = work.review
     ask(work, "undo")
     assert work.review.report.text == TEXT
-    assert [decision.note for decision in work.review.decisions] == ["later", "fine"]
+    assert [decision.note for decision in work.review.decisions] == ["fine", "later"]
     reloaded = opened(saved_form(work))
     ask(reloaded, "redo")
     assert reloaded.review == before

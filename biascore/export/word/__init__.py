@@ -10,7 +10,7 @@ from biascore.export.word.comments import Comment, attach, comments_on
 from biascore.export.word.runs import Signer, xml_safe
 from biascore.export.word.tracking import track
 from biascore.review import Review
-from biascore.review.changes import Change, word_changes
+from biascore.text.changes import Change, independent, word_changes
 from biascore.text.formats.word.layout import lay_out
 from biascore.text.formats.word.package import Package
 from biascore.text.spans import Span
@@ -28,7 +28,7 @@ def to_docx(
 ) -> bytes:
     """`original` is the Word file that the first draft was read from, and comes back marked up.
 
-    With `suggest`, each open finding's first fix is a tracked change too.
+    With `suggest`, each open finding's first fix is a tracked change too, if it is sure.
     """
     revised = xml_safe(review.report.text)
     if original is None:
@@ -84,16 +84,16 @@ class _Places:
 
 
 def _first_fixes(review: Review, places: _Places) -> dict[Span, list[Change]]:
-    """By the span of the finding. A fix that overlaps an earlier one is left to its comment."""
-    text, fixes, done = review.report.text, {}, 0
-    for finding in review.open_findings:
-        if finding.fixes and (fix := finding.fixes[0]).start >= done:
-            done = fix.end
-            fixes[finding.span] = [
-                Change(*places.of(Span(fix.start + start, fix.start + end)), inserted)
-                for start, end, inserted in word_changes(text[fix.start : fix.end], fix.inserted)
-            ]
-    return fixes
+    """By the span of the finding. One that is unsure, or touches another, is left to a comment."""
+    text = review.report.text
+    sure = {f.fixes[0].change: f.span for f in review.open_findings if f.fixes and f.fixes[0].sure}
+    return {
+        sure[fix]: [
+            Change(*places.of(Span(fix.start + start, fix.start + end)), inserted)
+            for start, end, inserted in word_changes(text[fix.start : fix.end], fix.inserted)
+        ]
+        for fix in independent(text, sure)
+    }
 
 
 def _covering(span: Span, changes: list[Change]) -> Span:

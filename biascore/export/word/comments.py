@@ -30,11 +30,8 @@ def comments_on(review: Review) -> list[Comment]:
     for sentence in review.open:
         if review.status(sentence) == "marked":
             said[sentence.span].append("The editor marked this sentence for another look.")
-        elif not sentence.findings or report.finding_offset is None:
-            words = ", ".join(f"“{w.text}”" for w in review.without_allowed_words(sentence).words)
-            said[sentence.span].append(
-                f"This sentence may read as biased. Check {words or 'its wording'}."
-            )
+        elif not sentence.findings:
+            said[sentence.span].append("This sentence may read as biased. Check its wording.")
     for decision in review.decisions:
         if decision.note:
             label = "Note on a dismissed flag" if decision.verdict == "dismissed" else "Note"

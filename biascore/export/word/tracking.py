@@ -18,7 +18,7 @@ from biascore.export.word.surroundings import (
     removable_marks,
     usual_run,
 )
-from biascore.review.changes import Change
+from biascore.text.changes import Change
 from biascore.text.formats.word.layout import Block, Layout, Piece, is_mark_removed
 from biascore.text.formats.word.markup import Element, create, find, qualified, tag_of
 

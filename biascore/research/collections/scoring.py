@@ -7,9 +7,9 @@ from typing import Any
 from biascore.analyzer import Analyzer, check_text
 from biascore.errors import InputError
 from biascore.report import Finding, Report, Sentence
+from biascore.report.sources import unnamed_share
 from biascore.research.collections.inputs import Article
-from biascore.sources import unnamed_share
-from biascore.text.lexemes import find_words
+from biascore.text.tokens import find_words
 
 # Our columns and their types. They follow the user's own.
 FORMAT_1_ARTICLE_COLUMNS = {

@@ -22,7 +22,7 @@ from biascore.research.evaluation.runs import example_rows, prediction_rows, wri
 from biascore.research.evaluation.scoring import recipe_of
 from biascore.research.training.provenance import provenance
 from biascore.storage import require_same_job
-from biascore.text.lexemes import find_words
+from biascore.text.tokens import find_words
 
 TOP_WORDS = 3
 

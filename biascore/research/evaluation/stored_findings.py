@@ -12,7 +12,7 @@ from biascore.report import Finding, Sentence
 from biascore.report.thresholds import logit_offset, shift_logit
 from biascore.research.data.findings import match
 from biascore.storage import Count, Probability
-from biascore.text.quotations import find_quotations
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 CLEAR = 2
@@ -55,8 +55,8 @@ def from_cell(cell: str, column: str) -> tuple[Place, ...]:
 
 def findings_cell(text: str, reading: Reading) -> str:
     """These come from the model's phrases alone, so no style rule's finding is among them."""
-    whole, quotations = Span(0, len(text)), find_quotations(text)
-    findings = (finding_of(text, whole, phrase, quotations) for phrase in reading.phrases)
+    doc, whole = Doc(text), Span(0, len(text))
+    findings = (finding_of(doc, whole, phrase) for phrase in reading.phrases)
     return to_cell(Found(*f.span, f.reason, f.score, len(f.text.split())) for f in findings)
 
 
@@ -80,7 +80,7 @@ def shown_findings(rows: pd.DataFrame, thresholds: Thresholds) -> pd.Series:
 
     def shown(probability: float, stored: tuple[Found, ...]) -> tuple[Found, ...]:
         possible = {Finding("", *f.span, f.reason, f.score, False, ""): f for f in stored}
-        sentence = Sentence("", 0, 0, probability, False, possible_findings=tuple(possible))
+        sentence = Sentence("", 0, 0, probability, False, hidden_findings=tuple(possible))
         return tuple(possible[finding] for finding in sentence.at_thresholds(*limits).findings)
 
     return pd.Series(map(shown, rows["probability"], rows["findings"]), rows.index, object)

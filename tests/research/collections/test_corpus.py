@@ -140,7 +140,7 @@ def test_a_finding_keeps_its_rule_and_its_fixes(models):
     report = models.analyze("The plan is absurd.")
     (sentence,), fixes = report.sentences, (Fix("unusual", 12, 18, "unusual"), Fix("", 11, 18, ""))
     finding = replace(sentence.findings[0], rule="desk/absurd", fixes=fixes)
-    sentence = replace(sentence, rule_findings=(finding,), findings=(finding,))
+    sentence = replace(sentence, findings=(finding,))
     models.analyze_many = lambda _: [replace(report, sentences=(sentence,))]
     article = Article(1, {"body": report.text}, "row 2")
     (row,) = scoring.score_batch(models, [article], scoring.Layout(["body"], "body"))["findings"]

@@ -10,11 +10,11 @@ from biascore.report import Finding
 from biascore.research.figures import attention as draw
 from biascore.research.figures.bertviz_views import bertviz_page
 from biascore.tables import open_table, to_csv
-from biascore.text.lexemes import find_words
+from biascore.text.tokens import tokenize
 
 
 def maps_of(text, layers=2, heads=2):
-    spans = (None, *find_words(text, punctuation=True), None)
+    spans = (None, *(token.span for token in tokenize(text)), None)
     tokens, random = Tokens(tuple(range(len(spans))), spans), np.random.default_rng(0)
     weights = random.dirichlet(np.ones(len(spans)), (2, layers, heads, len(spans)))
     return [

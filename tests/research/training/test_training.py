@@ -52,8 +52,8 @@ def test_a_trained_model_learns_verdicts_and_words(tmp_path, tiny_base, labelled
     report = analyzer.analyze("The mayor gave its absurd plan. The mayor gave its new plan.")
     assert [sentence.biased for sentence in report.sentences] == [True, False]
     assert [word.text for word in report.sentences[0].words] == ["absurd"]
-    # It marks words but gives no findings, and its report must survive every way out.
-    assert (report.findings, report.finding_offset) == ((), None)
+    # It marks words but gives no reasons, and its report must survive every way out.
+    assert ({f.reason for f in report.findings}, report.finding_offset) == ({"wording"}, None)
     assert biascore.Report.from_dict(report.to_dict()) == report
     (tmp_path / "story.txt").write_text(report.text)
     command = ["analyze", tmp_path / "story.txt", "--detector", tmp_path / "model", "--suggest"]

@@ -1,25 +1,26 @@
 """The difference between two drafts, as the words that changed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
+from biascore.text.tokens import tokenize
 
-# Rough sentences are enough, since they only anchor the comparison of words.
-_SENTENCE = re.compile(r"\S(?:[^\r\n\u2029.!?]|[.!?](?=\S))*[.!?]?")
-_LETTERS = r"[\w\u0300-\u036f\u00ad]+"
-_TOKEN = re.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTERS})*|[\r\n\u2029]+|\S")
+_LINE_ENDS = re.compile(r"[\r\n\u2029]+")
 # Past this many pairs of words, difflib is too slow.
 _MAX_DIFFLIB_PAIRS = 400 * 400
 
+Cutter = Callable[[str], list[Span]]
+
 
 class Change(NamedTuple):
-    """Put `inserted` for `old[start:end]`."""
+    """Put `inserted` for `old[start:end]`. Fixes, edits and tracked changes are all made as one."""
 
     start: int
     end: int
@@ -29,9 +30,9 @@ class Change(NamedTuple):
 def word_changes(old: str, new: str) -> list[Change]:
     """In order, and never touching. A change holds whole words, marks or spacing."""
     changes = []
-    for passage in _unmatched(old, new, _SENTENCE):
+    for passage in _unmatched(old, new, lambda text: Doc(text).sentences):
         before = old[passage.start : passage.end]
-        for start, end, inserted in _unmatched(before, passage.inserted, _TOKEN):
+        for start, end, inserted in _unmatched(before, passage.inserted, _tokens_and_line_ends):
             change = Change(passage.start + start, passage.start + end, inserted)
             changes.append(_without_shared_spacing(old, change))
     return changes
@@ -46,17 +47,33 @@ def apply_changes(old: str, changes: Iterable[Change]) -> str:
     return "".join([*parts, old[done:]])
 
 
-def shared_units(old: str, new: str, unit: re.Pattern[str]) -> list[tuple[Span, Span]]:
+def independent(text: str, changes: Iterable[Change]) -> list[Change]:
+    """In order, less any with no word between it and the one before.
+
+    Each was made to fit its neighbours, so two that touch can break the sentence together.
+    """
+    kept: list[Change] = []
+    for change in sorted(changes):
+        if not kept or text[kept[-1].end : change.start].strip(" ,"):
+            kept.append(change)
+    return kept
+
+
+def shared_units(old: str, new: str, unit: Cutter) -> list[tuple[Span, Span]]:
     """Where each unit that the two texts share, such as a word, stands in the one and the other."""
-    before, after = list(unit.finditer(old)), list(unit.finditer(new))
+    before, after = unit(old), unit(new)
     numbers: dict[str, int] = {}
-    first, second = (
-        [numbers.setdefault(found[0], len(numbers)) for found in side] for side in (before, after)
-    )
-    return [(Span(*before[i].span()), Span(*after[j].span())) for i, j in _pairs(first, second)]
+    first = [numbers.setdefault(old[start:end], len(numbers)) for start, end in before]
+    second = [numbers.setdefault(new[start:end], len(numbers)) for start, end in after]
+    return [(before[i], after[j]) for i, j in _pairs(first, second)]
 
 
-def _unmatched(old: str, new: str, unit: re.Pattern[str]) -> Iterator[Change]:
+def _tokens_and_line_ends(text: str) -> list[Span]:
+    line_ends = (Span(*found.span()) for found in _LINE_ENDS.finditer(text))
+    return sorted([*(token.span for token in tokenize(text)), *line_ends])
+
+
+def _unmatched(old: str, new: str, unit: Cutter) -> Iterator[Change]:
     """What differs between the units that the two texts share."""
     shared = shared_units(old, new, unit)
     old_done = new_done = 0

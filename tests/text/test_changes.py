@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from biascore.review.changes import apply_changes, word_changes
+from biascore.text.changes import apply_changes, word_changes
 
 
 def shown(old, new):
