@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from biascore.errors import InputError
 from biascore.report.sources import UNCLEAR, Source, Statement, in_order
+from biascore.text.spans import Span
 from biascore.text.tokens import normal
 
 MAX_NAME = 120
@@ -32,6 +33,11 @@ class Reassignment:
     others: tuple[str, ...] = ()  # similar statements, to which it must never move
 
     def find(self, text: str, found: Sequence[Source]) -> Statement | None:
+        """The statement that has these words at this place, or else the one most like them."""
+        if text.startswith(self.said, self.start) and not self.others:
+            place = Span(self.start, self.start + len(self.said))
+            statements = (s for source in found for s in source.statements)
+            return min((s for s in statements if s.span.overlaps(place)), default=None)
         alike = _alike(self.said, text, found)
         spare = Counter(text[s.start : s.end] for s in alike) - Counter(self.others)
         # With one of them gone, a statement in other words may be another one reworded.

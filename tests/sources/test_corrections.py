@@ -10,6 +10,7 @@ from biascore.errors import InputError
 from biascore.export.exports import EXPORTS
 from biascore.export.view import view_of
 from biascore.review import Review
+from biascore.sources.corrections import Corrections, Reassignment
 from biascore.text.spans import Span
 from source_stories import BRIEF, NO_REPLY, UNEVEN
 from tiny import scripted_analyzer
@@ -114,6 +115,12 @@ def test_a_merge_never_moves_to_a_namesake(models):
     review = Review.of(models.analyze(f'"It is late," Velde said. "No," Tom Velde said.{gone}'))
     cut = reword(merged(review, "Ines Velde", "Eva Marsh"), models, gone, "")
     assert "Eva Marsh" not in counts(cut)
+
+
+def test_a_correction_at_a_known_place_goes_to_the_statement_there(models):
+    text = '"It is late and dark," Velde said. "It is late," Reyl said.'
+    corrections = Corrections(reassignments=(Reassignment("It is late", 1, "Oske"),))
+    assert counts(Review.of(models.analyze(text)).corrected(corrections)) == {"Oske": 1, "Reyl": 1}
 
 
 def test_merges_chain_and_can_be_taken_back(models):
