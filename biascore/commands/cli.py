@@ -13,6 +13,7 @@ from biascore.commands.attention import attention, attention_study
 from biascore.commands.audit import audit
 from biascore.commands.benchmark import benchmark
 from biascore.commands.card import card
+from biascore.commands.compare import compare
 from biascore.commands.corpus import corpus
 from biascore.commands.cross_validate import cross_validate
 from biascore.commands.dashboard import dashboard
@@ -27,7 +28,15 @@ from biascore.errors import BiascoreError, complain
 
 COMMANDS = {
     "For editors": (analyze, dashboard, serve),
-    "For researchers": (corpus, attention, attention_study, cross_validate, evaluate, results),
+    "For researchers": (
+        corpus,
+        compare,
+        attention,
+        attention_study,
+        cross_validate,
+        evaluate,
+        results,
+    ),
     "For maintainers": (train, train_findings, train_rewording, tune, card, audit, benchmark),
 }
 

@@ -30,7 +30,9 @@ def corpus(
     ray: Annotated[
         list[str] | None, Parameter(consume_multiple=(0, 1), metavar="[ADDRESS]")
     ] = None,
-    workers: options.Positive = 2,
+    workers: options.Positive | None = None,
+    style: options.StyleFiles = (),
+    no_pack: options.PacksOff = (),
     threshold: options.Threshold = None,
     detector: options.Detector = DEFAULT,
     types: options.Types = DEFAULT,
@@ -41,18 +43,20 @@ def corpus(
     If it is stopped, the same command goes on where it was.
 
     Args:
-        articles: A folder of documents, or a CSV, TSV, XLSX, JSON Lines or Parquet table.
+        articles: A folder of documents, a Nexis or Factiva export, or a table.
         text_column: The column that holds the articles.
-        ray: Run on Ray: here, or on the cluster at this address.
-        workers: How many workers Ray runs.
+        ray: Join a Ray cluster that is already running, here or at this address.
+        workers: How many processes score at once. The default is 1, or 2 on Ray.
     """
     from biascore.research.collections.collection import output_table
     from biascore.research.collections.folder import read_settings
+    from biascore.research.collections.in_pool import score_in_pool
     from biascore.research.collections.inputs import open_source
     from biascore.research.collections.job import Models, score_collection, score_here
     from biascore.research.collections.on_ray import score_on_ray
     from biascore.tables import open_table
 
+    rules = options.read_style(style, no_pack)
     source = open_source(articles, text_column=text_column, skip=out)
     for note in source.notes:
         complain(note)
@@ -63,13 +67,15 @@ def corpus(
         )
     engine = partial(score_here, device=device)
     if ray is not None:
-        engine = partial(
-            score_on_ray, address=ray[0] if ray else "local", workers=workers, device=device
-        )
+        engine = partial(score_on_ray, address="".join(ray), workers=workers or 2, device=device)
+    elif workers and workers > 1:
+        engine = partial(score_in_pool, workers=workers, device=device)
     models = Models(detector, types, threshold)
     if (earlier := read_settings(out)) and not earlier.weights:
         complain(f"{out} {_FORMAT_1_NOTES[earlier.finished]}")
-    settings = score_collection(source, out, models=models, file_format=format, engine=engine)
+    settings = score_collection(
+        source, out, models=models, style=rules, file_format=format, engine=engine
+    )
     rows = settings.rows
     found = f", {rows['findings']:,} findings" if rows.get("findings") else ""
     files = ", ".join(settings.file_of(table) for table in rows if table != "problems")

@@ -47,9 +47,6 @@ class Table:
         if header.problem:
             raise InputError(f"{name}, row {header.number}: {header.problem}")
         self._header, self._is_headless = header, is_data(header, below)
-        above = rows[: rows.index(header)]
-        self.titles = (sheet, *(row.cells[at] for row in above for at in row.filled))
-        self.other_sheets: list[str] = []
         self.notes = []  # What was passed over.
         if header is not rows[0]:
             self.notes.append(
@@ -131,7 +128,6 @@ def open_table(source: Path | bytes, *, name: str | None = None) -> Table:
     table.require_header()
     if others := [other.sheet for other in tables if other is not table]:
         table.notes.append(f"Only the sheet “{table.sheet}” was read, not “{'”, “'.join(others)}”.")
-    table.other_sheets = others
     return table
 
 

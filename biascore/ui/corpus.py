@@ -52,15 +52,14 @@ def _contents(collection: Collection) -> str:
     rules = int((collection.phrases["source"] == "rule").sum())
     return (
         f"{size}, with {count(writer, 'finding')} in the writer's own words and {quoted:,} in "
-        f"quotations. The bundled style rules gave {rules:,} of them, and the model the rest."
+        f"quotations. Style rules gave {rules:,} of them, and the model the rest."
     )
 
 
 def _method(collection: Collection) -> str:
-    ways = collection.scores[["detector", "type_model", "threshold", "revisions", "fingerprint"]]
-    ways = ways.drop_duplicates()
+    ways = collection.methods
     said = [
-        f"Read by the {detector} model"
+        f"The column “{collection.texts.name}” was read by the {detector} model"
         + (f" with types from {types}" if types != detector else "")
         + (f" ({commits.replace('|', ', ')})" if commits else "")
         + f", at a threshold of {threshold:g}."

@@ -1,9 +1,10 @@
 """Which collection the Corpus page shows: an upload, the host's folder, or the example."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +12,33 @@ import pandas as pd
 import streamlit as st
 
 from biascore.errors import InputError
+from biascore.research.collections.articles import Source
 from biascore.research.collections.collection import Collection, output_table
 from biascore.research.collections.folder import read_settings, require_whole
-from biascore.research.collections.inputs import Source, plain_text_column, table_source
+from biascore.research.collections.from_documents import documents_source, is_document
+from biascore.research.collections.from_tables import main_sheet, plain_text_column, table_source
 from biascore.research.collections.scoring import Layout, Rows, batches, score_batch
 from biascore.storage.paths import ASSETS, CORPUS_SETTING
-from biascore.tables import SUFFIXES, Table, open_table
+from biascore.tables import SUFFIXES, Table, open_sheets, open_table
 from biascore.ui import models
+from biascore.ui.address import choose
 from biascore.ui.page import TABLE_MEGABYTES, literal, plain_errors
 
 MAX_ARTICLES, MAX_CHARACTERS = 200, 750_000
 EXAMPLE = ASSETS / "examples" / "collection"
+_EXPORTS = (".docx", ".rtf", ".txt", ".html", ".htm")
+_FLEETING = (
+    "These scores last until the page is reloaded. To keep them, download every article at the "
+    "foot of the page. That file opens here with no scoring."
+)
 _DETAILS = ("sentences", "findings")
-_UPLOADED = "upload"  # In the address, this tells a reload that there was an upload.
+_UPLOADED = "upload"  # In the address, tells a reload that there was an upload.
 
 
 @dataclass(frozen=True)
 class Opened:
     collection: Collection
-    details: dict[str, Callable[[], pd.DataFrame]]  # These tables are read only on a download.
+    details: dict[str, Callable[[], pd.DataFrame]]  # Read only on a download.
     warnings: tuple[str, ...] = ()
 
 
@@ -44,8 +53,14 @@ class Upload:
     collection: Collection | None = None
 
     @cached_property
+    def sheets(self) -> list[Table]:
+        """Empty for an export of a news database."""
+        is_export = is_document(self.content, self.name)
+        return [] if is_export else open_sheets(self.content, name=self.name)
+
+    @cached_property
     def table(self) -> Table:
-        return open_table(self.content, name=self.name)
+        return main_sheet(self.sheets)
 
     def rows(self, table: str) -> pd.DataFrame:
         assert self.source
@@ -59,9 +74,9 @@ def choose_collection() -> Opened | None:
     state = st.session_state
     key = f"corpus-file-{state.get('corpus_closed', 0)}"  # A new key empties the uploader.
     st.file_uploader(
-        f"A table with an article in each row (up to {MAX_ARTICLES} articles and "
-        f"{MAX_CHARACTERS:,} characters), or the articles table that `biascore corpus` wrote",
-        SUFFIXES,
+        f"A table with an article in each row, or a Nexis or Factiva export (up to {MAX_ARTICLES} "
+        f"articles and {MAX_CHARACTERS:,} characters), or the articles table of `biascore corpus`",
+        (*SUFFIXES, *_EXPORTS),
         key=key,
         on_change=lambda: _take(state[key]),
         max_upload_size=TABLE_MEGABYTES,
@@ -105,14 +120,9 @@ def _stored(folder: Path, name: str) -> Opened:
 @st.cache_resource(show_spinner="Opening the collection…", max_entries=2)
 def _read_folder(folder: Path, name: str, version: object) -> Opened:
     """`version` makes the cache see a folder that has changed."""
-    settings = read_settings(folder)
+    collection, settings = Collection.open(folder, name), read_settings(folder)
     if settings is None:  # The table of articles was copied here alone.
-        for file in (folder / "articles.csv", folder / "articles.parquet"):
-            if file.is_file():
-                return Opened(Collection.of(_frame(file), name), {})
-    if settings is None or not settings.finished:
-        raise InputError(f"{folder} has no finished run. Let `biascore corpus` finish first.")
-    require_whole(folder, settings, "articles")
+        return Opened(collection, {})
     details: dict[str, Callable[[], pd.DataFrame]] = {}
     warnings = []
     for table in (table for table in _DETAILS if table in settings.tables):
@@ -121,7 +131,6 @@ def _read_folder(folder: Path, name: str, version: object) -> Opened:
             details[table] = partial(_frame, folder / settings.file_of(table))
         except InputError as error:
             warnings.append(str(error))
-    collection = Collection.of(_frame(folder / settings.file_of("articles")), name)
     return Opened(collection, details, tuple(warnings))
 
 
@@ -130,59 +139,74 @@ def _frame(file: Path) -> pd.DataFrame:
 
 
 def _open(upload: Upload) -> Opened | None:
-    table = upload.table
-    for note in table.notes:
-        st.caption(literal(note))
-    if (kind := output_table(table.columns)) not in (None, "articles"):
+    kind = output_table(upload.table.columns) if upload.sheets else None
+    if kind == "articles":
+        upload.collection = upload.collection or Collection.of(upload.table.frame(), upload.name)
+        return Opened(upload.collection, {})
+    if kind:
         raise InputError(
-            f"{table.name} is the table of {kind} that `biascore corpus` writes. "
+            f"{upload.name} is the table of {kind} that `biascore corpus` writes. "
             "Upload the table of articles from the same folder."
         )
-    if upload.collection is None and kind:
-        upload.collection = Collection.of(table.frame(), table.name)
-    if upload.collection is None:
-        upload.source = upload.source or _source(table)
-        if upload.source:
-            _score(upload, upload.source)
-    if upload.collection is None:
+    if not (column := _text_column(upload) if upload.sheets else "text"):
         return None
-    details = _DETAILS if upload.batches else ()
-    if details:
-        st.caption(
-            "These scores last until the page is reloaded. To keep them, download every article "
-            "at the foot of the page. That file opens here with no scoring."
-        )
-    return Opened(upload.collection, {name: partial(upload.rows, name) for name in details})
+    if not upload.source or upload.source.text_column != column:
+        upload.source, upload.batches, upload.collection = _source(upload, column), {}, None
+    upload.collection = upload.collection or _score(upload, upload.source)
+    for note in (*upload.source.notes, _FLEETING):
+        st.caption(literal(note))
+    return Opened(upload.collection, {name: partial(upload.rows, name) for name in _DETAILS})
 
 
-def _source(table: Table) -> Source | None:
-    column: Any = plain_text_column(table)
-    column = column or st.selectbox("Which column holds the articles?", table.columns, index=None)
-    if column is None:
-        return None
-    characters = 0
-    for count, row in enumerate(table.rows(), 1):
-        characters += len(row.cells.get(column, ""))
+def _text_column(upload: Upload) -> str | None:
+    columns = upload.table.columns
+    likely = upload.source.text_column if upload.source else plain_text_column(upload.table)
+    select = partial(st.selectbox, width=320)
+    default = columns.index(likely) if likely else None
+    at = choose(
+        select,
+        "Which column holds the articles?",
+        columns,
+        "text",
+        default,
+        resets=["by", "group"],
+        index=None,
+    )
+    return None if at is None else columns[at]
+
+
+def _source(upload: Upload, column: str) -> Source:
+    if upload.sheets:
+        _limit(
+            upload.name, (row.cells[column] for row in upload.table.rows())
+        )  # Before all is read.
+        source = table_source(upload.sheets, column)
+    else:
+        source = documents_source(upload.name, {upload.name: upload.content})
+    _limit(upload.name, (article.cells[column] for article in source.articles()))
+    return source
+
+
+def _limit(name: str, texts: Iterable[str]) -> None:
+    for count, characters in enumerate(accumulate(map(len, texts)), 1):
         if count > MAX_ARTICLES or characters > MAX_CHARACTERS:
             raise InputError(
-                f"{table.name} is past this page's limit of {MAX_ARTICLES} articles and "
+                f"{name} is past this page's limit of {MAX_ARTICLES} articles and "
                 f"{MAX_CHARACTERS:,} characters. Score it with `biascore corpus`, and open the "
                 "articles table that it writes."
             )
-    return table_source(table, column)
 
 
-def _score(upload: Upload, source: Source) -> None:
-    bar = st.progress(0.0, "Loading the model…")
+def _score(upload: Upload, source: Source) -> Collection:
+    bar, scored = st.progress(0.0, "Loading the model…"), upload.batches
     try:
         analyzer, layout = models.analyzer(), Layout(source.columns, source.text_column)
         # Two runs of the page can overlap, so a batch goes by its number and is never doubled.
         for number, batch in enumerate(batches(source.articles())):
-            if number in upload.batches:
-                continue
-            done = batch[0].number - 1
-            bar.progress(done / source.count, f"Scored {done} of {source.count} articles")
-            upload.batches[number] = score_batch(analyzer, batch, layout)
+            if number not in scored:
+                done = batch[0].number - 1
+                bar.progress(done / source.count, f"Scored {done} of {source.count} articles")
+                scored[number] = score_batch(analyzer, batch, layout)
     finally:
         bar.empty()
-    upload.collection = Collection.of(upload.rows("articles"), source.name)
+    return Collection.of(upload.rows("articles"), source.name)

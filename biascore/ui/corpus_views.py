@@ -15,6 +15,7 @@ from biascore.export.advice import count
 from biascore.research.collections.comparison import (
     FINDINGS,
     FLAGS,
+    IN_VOICE,
     Comparison,
     Measure,
     Voice,
@@ -30,7 +31,6 @@ from biascore.ui.figures import show_figure
 from biascore.ui.page import literal
 
 VOICES: dict[Voice, str] = {"writer": "The writer's own", "quoted": "Quotations", "both": "Both"}
-_IN_VOICE = {"writer": "in the writer's words", "quoted": "in quotations", "both": "in all words"}
 _CHARTED_GROUPS, _GROUPS_WITH_PHRASES = 25, 6
 _PERIODS = {
     "Day": ("D", "%d %b %Y"),
@@ -55,7 +55,7 @@ class Views:
         self.collection, self.measure = comparison.collection, comparison.measure
         self.members = comparison.articles["group"]
         self.names = sorted(self.members.unique(), key=str.casefold)
-        self.in_voice = _IN_VOICE[comparison.voice]
+        self.in_voice = IN_VOICE[comparison.voice]
         self.tabs = {
             "Groups": self._groups,
             "Reasons" if self.collection.has_findings else "Types": self._reasons,
@@ -121,7 +121,7 @@ class Views:
             f"The commonest phrases {self.in_voice}."
             if alone
             else f"Phrases {self.in_voice} that a group uses more than the others do, for its "
-            "size. The most distinctive come first. One that is in a single article may be chance."
+            "size. The most distinctive come first, and ties are marked."
         )
         st.html(_PHRASE_STYLE)
         if group is not None or alone:
@@ -144,8 +144,12 @@ class Views:
         if phrases.empty:
             st.caption("No phrase stands out.")
             return
-        uses = self.comparison.sentences(phrases, each=each).groupby("phrase", sort=False)
-        st.html("".join(_phrase_html(rows, len(self.names) > 1) for _, rows in uses))
+        uses = self.comparison.sentences(phrases, each=each)
+        for rare, part in uses.groupby(uses["articles"] == 1):
+            if rare:
+                st.caption("In one article each, which may be chance, so these are only examples:")
+            listed = (rows for _, rows in part.groupby("phrase", sort=False))
+            st.html("".join(_phrase_html(rows, len(self.names) > 1) for rows in listed))
 
     def _trend(self) -> None:
         if not (columns := self.collection.date_columns):
@@ -262,6 +266,7 @@ def _phrase_html(uses: pd.DataFrame, compared: bool) -> str:
     facts = [draw.reason_title(first["reason"]), "style rule" if first["source"] == "rule" else ""]
     elsewhere = f", {first['articles_elsewhere']:,} elsewhere" if compared else ""
     facts.append(count(first["articles"], "article") + elsewhere)
+    facts.append(f"tied with {count(first['tied'], 'other')}" if first["tied"] else "")
     pattern = pattern_of(first["phrase"])
     as_typed = next(iter(pattern.findall(first["sentence"])), first["phrase"])
     parts = [f"<b>{html.escape(as_typed)}</b>"]

@@ -40,7 +40,9 @@ def open_tab(page):
 def test_a_click_on_a_group_leads_to_its_articles_and_back_keeps_the_place(page, server):
     page.goto(f"{server}/Corpus")
     ticks = page.locator(".ytick")
-    expect(ticks).to_have_text(["Dunmere Bugle", "Skerrow Post", "Averil Courier"])
+    expect(ticks).to_have_text(
+        [f"{name}12 articles" for name in ("Dunmere Bugle", "Skerrow Post", "Averil Courier")]
+    )
     page.locator(".bars .point").nth(1).click(force=True)
     expect(open_tab(page)).to_have_text("Articles")
     name, articles = saved(page, "Download these articles")
@@ -72,7 +74,7 @@ def test_an_upload_is_scored_and_a_reload_says_that_it_is_gone(page, server):
     expect(page.get_by_role("heading", name="An example collection")).to_be_visible()
     upload(page, "mine.csv", STORIES.encode())
     expect(page.get_by_text("1 article could not be scored")).to_be_visible()
-    expect(page.locator(".ytick")).to_have_text(["<b>Post", "Sport"])
+    expect(page.locator(".ytick")).to_have_text(["<b>Post3 articles", "Sport1 article"])
     press_first_rows_button(page)
     expect(page.get_by_text("3 articles, counted")).to_be_visible()
     assert "post" not in page.url.lower()
@@ -81,6 +83,15 @@ def test_an_upload_is_scored_and_a_reload_says_that_it_is_gone(page, server):
     expect(page.get_by_role("alert")).to_contain_text("uploaded table, which is no longer here")
     page.get_by_role("button", name="Show the example").click()
     expect(page.get_by_role("heading", name="An example collection")).to_be_visible()
+
+
+def test_an_upload_can_be_replaced_by_one_with_other_columns(page, server):
+    page.goto(f"{server}/Corpus")
+    expect(page.get_by_role("heading", name="An example collection")).to_be_visible()
+    for name in ["desk", "town", "owner"]:
+        upload(page, f"{name}.csv", STORIES.replace("desk", name).replace("Sport", name).encode())
+        expect(page.locator(".ytick")).to_contain_text(["<b>Post", name])
+        expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 def test_an_article_opens_at_its_collections_threshold(page, server):
@@ -132,7 +143,7 @@ def test_a_tab_that_the_page_opens_shows_over_a_slow_connection(page, server):
     }""")
     page.goto(f"{server}/Corpus")
     upload(page, "mine.csv", STORIES.encode())
-    expect(page.locator(".ytick")).to_have_text(["<b>Post", "Sport"])
+    expect(page.locator(".ytick")).to_contain_text(["<b>Post", "Sport"])
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     press_first_rows_button(page)
     expect(open_tab(page)).to_have_text("Articles")

@@ -64,6 +64,24 @@ def test_an_upload_gives_the_same_tables_as_the_command(scored, monkeypatch):
         assert to_csv(table) == (scored / f"{name}.csv").read_bytes()
 
 
+def test_the_text_column_is_named_and_can_be_changed(show, tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus_intake.models, "analyzer", scripted_analyzer)
+    (file := tmp_path / "in.csv").write_text("text,draft\nThe plan is new.,The plan is absurd.\n")
+    page = show(tmp_path, file)
+    assert "0 findings in the writer's" in captions(page) and "“text” was read" in captions(page)
+    page.selectbox[0].select("draft").run()
+    assert "1 finding in the writer's" in captions(page) and "“draft” was read" in captions(page)
+
+
+def test_a_database_export_can_be_uploaded(show, tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus_intake.models, "analyzer", scripted_analyzer)
+    story = "Pier shut\nSkerrow Post\nMay 4, 2025\nBody\nIt is absurd.\nEnd of Document\n"
+    (file := tmp_path / "in.txt").write_text(story * 3)
+    assert "3 articles and" in captions(show(tmp_path, file))
+    file.write_text(story * 201)
+    assert "past this page" in show(tmp_path, file).error[0].value
+
+
 def test_a_released_collection_opens_whole(show):
     page = show(RELEASED)
     assert "18 articles and 72 sentences" in captions(page)

@@ -4,11 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
 from biascore.errors import InputError
 from biascore.research.collections.dates import holds_dates
+from biascore.research.collections.folder import read_settings, require_whole
 from biascore.research.collections.scoring import (
     ARTICLE_COLUMNS,
     FINDING_COUNTS,
@@ -16,8 +18,10 @@ from biascore.research.collections.scoring import (
     PREFIX,
     SOURCE_COLUMNS,
 )
+from biascore.tables import open_table
 
 BLANK = "(blank)"
+_ARTICLE_FILES = ["articles.csv", "articles.parquet"]
 _NOT_ENGLISH = "does not look like English"  # Every release's warning has these words.
 _ADDED_COLUMNS = [name for name in ARTICLE_COLUMNS if name not in FORMAT_1_ARTICLE_COLUMNS]
 _MAY_BE_BLANK = ("word_count", *FINDING_COUNTS, *SOURCE_COLUMNS)
@@ -53,8 +57,22 @@ class Collection:
     name: str
     table: pd.DataFrame
     texts: pd.Series
-    facts: pd.DataFrame  # These are the user's other columns.
-    scores: pd.DataFrame  # These are ours, under their plain names.
+    facts: pd.DataFrame  # The user's other columns.
+    scores: pd.DataFrame  # Ours, under their plain names.
+
+    @classmethod
+    def open(cls, path: Path, name: str | None = None) -> "Collection":
+        """From the folder that `biascore corpus` wrote, or from its table of articles alone."""
+        file = path
+        if path.is_dir():
+            settings = read_settings(path)
+            if settings and settings.finished:
+                require_whole(path, settings, "articles")
+            names = [settings.file_of("articles")] if settings else _ARTICLE_FILES
+            file = next((path / each for each in names if (path / each).is_file()), path)
+            if file is path or (settings and not settings.finished):
+                raise InputError(f"{path} has no finished run. Let `biascore corpus` finish first.")
+        return cls.of(open_table(file).frame(), name or path.resolve().name)
 
     @classmethod
     def of(cls, articles: pd.DataFrame, name: str) -> "Collection":
@@ -64,7 +82,7 @@ class Collection:
         cells = articles.fillna("").astype(str)
         ours = _our_columns(list(cells), name)
         scores = pd.DataFrame({plain: cells[column] for plain, column in ours.items()})
-        scores = scores.reindex(columns=list(ARTICLE_COLUMNS), fill_value="")
+        scores = scores.assign(**{column: "" for column in ARTICLE_COLUMNS if column not in ours})
         for column, kind in ARTICLE_COLUMNS.items():
             if kind is not str:
                 scores[column] = _numbers(scores[column], name)
@@ -87,6 +105,12 @@ class Collection:
     def has_findings(self) -> bool:
         return bool(self.scores["findings"].notna().any())
 
+    @property
+    def methods(self) -> pd.DataFrame:
+        """A row for each way in which articles were scored. Only those of one way compare."""
+        ways = ["detector", "type_model", "threshold", "revisions", "fingerprint"]
+        return self.scores[ways].drop_duplicates()
+
     @cached_property
     def date_columns(self) -> list[str]:
         return [column for column in self.facts if holds_dates(self.facts[column])]
@@ -98,7 +122,11 @@ class Collection:
         """Names that differ only in case or spacing are one group, under its commonest spelling."""
         if column is None:
             return pd.Series("All articles", self.facts.index)
-        names = self.facts[column].str.split().str.join(" ").astype(str).replace("", BLANK)
+        known = {_plain(name): name for name in self.facts} | {name: name for name in self.facts}
+        if not (found := known.get(column) or known.get(_plain(column))):
+            listed = ", ".join(self.facts) or "none but the text"
+            raise InputError(f"{self.name} has no column {column!r}. Its own are: {listed}.")
+        names = self.facts[found].str.split().str.join(" ").astype(str).replace("", BLANK)
         spellings: dict[str, str] = {}
         for spelling in names.value_counts(sort=True).index:
             spellings.setdefault(_key(spelling), spelling)

@@ -1,8 +1,11 @@
 """Groups of articles side by side: their rates, reasons, types and distinctive phrases."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import combinations
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -10,18 +13,23 @@ import pandas as pd
 from scipy.special import xlogy
 
 from biascore import stats
+from biascore.errors import InputError
 from biascore.report.reasons import REASONS
 from biascore.research.collections.collection import Collection, items
+from biascore.research.collections.scoring import excerpt
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span, index_at
 
 Voice = Literal["writer", "quoted", "both"]
+Finder = Literal["model", "rule", "both"]
+IN_VOICE = {"writer": "in the writer's words", "quoted": "in quotations", "both": "in all words"}
+MOST_PAIRED = 8
 
 
 @dataclass(frozen=True)
 class Measure:
     title: str
-    counted: str  # This and `size` are columns of the articles table.
+    counted: str  # A column of the articles table, as `size` is.
     size: str
     per: int
 
@@ -39,12 +47,17 @@ class Comparison:
     groups: pd.Series  # An article whose group is missing is left out.
     measure: Measure
     voice: Voice
+    found_by: Finder = "both"
+    clusters: pd.Series | None = None  # Articles that are resampled together, such as an outlet's.
 
-    @property
+    @cached_property
     def articles(self) -> pd.DataFrame:
         scores = self.collection.counted
-        parts = {"group": self.groups, "size": scores[self.measure.size]}
-        rows = pd.DataFrame(parts | {"count": self.measure.counts(scores, self.voice)}).dropna()
+        counts = self.measure.counts(scores, self.voice)
+        if self.found_by != "both":
+            counts = self._phrases()["article"].value_counts().reindex(scores.index, fill_value=0)
+        parts = {"group": self.groups, "size": scores[self.measure.size], "count": counts}
+        rows = pd.DataFrame(parts).dropna()
         rows = rows[rows["size"] > 0].astype({"size": int, "count": int})
         return rows.assign(rate=self.measure.per * rows["count"] / rows["size"])
 
@@ -54,12 +67,42 @@ class Comparison:
         grouped = self.articles.assign(period=periods).groupby(keys)
         table = grouped.agg(articles=("size", "size"), size=("size", "sum"), count=("count", "sum"))
         table = table.assign(rate=self.measure.per * table["count"] / table["size"])
-        bounds = np.full((len(table), 2), np.nan)
-        for place, (_, rows) in enumerate(grouped):
-            if len(rows) > 1:  # One article says nothing about spread.
-                interval = stats.bootstrap_mean(rows["rate"], weights=rows["size"])
-                bounds[place] = interval.low, interval.high
+        bounds = np.reshape([self._interval(rows) for _, rows in grouped], (-1, 2))
         return table.assign(low=bounds[:, 0], high=bounds[:, 1]).reset_index()
+
+    def differences(self) -> pd.DataFrame:
+        """Each pair of groups' rates, or with many groups, each one's against all the others'."""
+        rows = self.articles
+        groups = dict(list(rows.groupby("group")))
+        pairs: Iterable = combinations(groups.items(), 2)
+        if len(groups) > MOST_PAIRED:
+            pairs = ((one, ("the others", rows.drop(one[1].index))) for one in groups.items())
+        found = [
+            (name, other, self._rate(one) - self._rate(two), *self._interval(one, two))
+            for (name, one), (other, two) in pairs
+        ]
+        return pd.DataFrame(found, columns=["group", "against", "difference", "low", "high"])
+
+    def _rate(self, rows: pd.DataFrame) -> float:
+        return float(self.measure.per * rows["count"].sum() / rows["size"].sum())
+
+    def _interval(self, *sides: pd.DataFrame) -> tuple[float, float]:
+        """Of one side's rate, or of the first's less the second's. A lone unit shows no spread."""
+        units = [
+            side.index if self.clusters is None else self.clusters[side.index] for side in sides
+        ]
+        if min(len(set(names)) for names in units) < 2:
+            return np.nan, np.nan
+
+        def statistic(totals: np.ndarray) -> np.ndarray:
+            counts, sizes = totals[..., 0::2], totals[..., 1::2]
+            rates = self.measure.per * counts / np.where(sizes > 0, sizes, np.nan)
+            return rates @ np.array([1, -1][: len(sides)])
+
+        terms = pd.concat([side[["count", "size"]] for side in sides], axis=1).fillna(0)
+        together = None if self.clusters is None else self.clusters[terms.index]
+        interval = stats.bootstrap_totals(terms.to_numpy(float), statistic, together)
+        return interval.low, interval.high
 
     def reasons(self) -> pd.DataFrame:
         """Every group has every reason, so that none found reads as 0."""
@@ -95,8 +138,9 @@ class Comparison:
         table = table.assign(articles_elsewhere=rest, keyness=2 * keyness)
         if len(sizes) > 1:  # A lone group has nothing to stand out from, and lists its commonest.
             table = table[here > expected]
-        order = ["group", "keyness", "articles", "times", "phrase"]
-        return table.sort_values(order, ascending=[True, False, False, False, True])
+        order = ["group", "keyness", "articles", "times"]
+        table = table.assign(tied=table.groupby(order)["phrase"].transform("size") - 1)
+        return table.sort_values([*order, "phrase"], ascending=[True, False, False, False, True])
 
     def sentences(self, phrases: pd.DataFrame, *, each: int | None = None) -> pd.DataFrame:
         """Rows of `distinctive`, each repeated for every use, or for one use in `each` articles."""
@@ -113,14 +157,51 @@ class Comparison:
         rows = rows.drop(columns=["article", "start"])
         return rows.assign(article_number=numbers, sentence=found)
 
-    def _uses(self) -> pd.DataFrame:
+    def _phrases(self) -> pd.DataFrame:
         uses = self.collection.phrases
-        uses = uses.assign(group=uses["article"].map(self.articles["group"])).dropna()
-        return uses if self.voice == "both" else uses[uses["voice"] == self.voice]
+        uses = uses if self.voice == "both" else uses[uses["voice"] == self.voice]
+        return uses if self.found_by == "both" else uses[uses["source"] == self.found_by]
+
+    def _uses(self) -> pd.DataFrame:
+        uses = self._phrases()
+        return uses.assign(group=uses["article"].map(self.articles["group"])).dropna()
 
     def _sizes(self) -> pd.Series:
         size = FINDINGS.size if self.collection.has_findings else FLAGS.size
         return self.collection.scores[size].groupby(self.articles["group"]).sum()
+
+
+def compare(
+    folder: str | Path, by: str, *, cluster: str | None = None, voice: Voice = "writer"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each group's rate and the differences, for the model's findings, the rules' and both."""
+    collection = Collection.open(Path(folder))
+    groups, clusters = collection.groups(by), collection.groups(cluster) if cluster else None
+    if collection.counted.empty:
+        raise InputError(f"{collection.name} has no scored article in English. See its problems.")
+    if len(collection.methods) > 1:
+        raise InputError(f"{collection.name} was scored in several ways. Score it in one run.")
+    if clusters is not None and clusters.groupby(groups).nunique().max() < 2:
+        raise InputError(
+            f"No group has more than one {cluster!r}, so there is nothing to resample. "
+            "Leave out --cluster."
+        )
+    measure = FINDINGS if collection.has_findings else FLAGS
+    both = Comparison(collection, groups, measure, voice, clusters=clusters)
+    ways = {"model": both}
+    if collection.has_findings:
+        finders: dict[str, Finder] = {"model": "model", "rules": "rule", "both": "both"}
+        ways = {name: replace(both, found_by=finder) for name, finder in finders.items()}
+    units = (groups.index.to_series() if clusters is None else clusters)[both.articles.index]
+    resampled = units.groupby(groups).nunique()
+    rates, differences = (
+        pd.concat({name: table(way) for name, way in ways.items()}, names=["found_by"])
+        .reset_index("found_by")
+        .reset_index(drop=True)
+        .assign(measure=measure.title)
+        for table in (Comparison.rates, Comparison.differences)
+    )
+    return rates.assign(resampled=rates["group"].map(resampled)), differences
 
 
 def pattern_of(phrase: str) -> re.Pattern[str]:
@@ -131,7 +212,10 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
 
 def _sentence_with(text: str, sentences: list[Span], phrase: str, start: int) -> str:
     """A spreadsheet may have changed the text's line ends, so the nearest use is taken."""
-    places = (match.start() for match in pattern_of(phrase).finditer(text))
-    place = min(places, key=lambda place: abs(place - start), default=start)
-    index = index_at(sentences, Span(place, place + 1))
-    return "" if index is None else " ".join(text[slice(*sentences[index])].split())
+    if not (pattern := pattern_of(phrase)).match(text, start):
+        places = (match.start() for match in pattern.finditer(text))
+        start = min(places, key=lambda place: abs(place - start), default=start)
+    if (index := index_at(sentences, Span(start, start + 1))) is None:
+        return ""
+    first, end = sentences[index]
+    return " ".join(excerpt(text[first:end], start - first).split())

@@ -29,13 +29,15 @@ class Settings:
     """What `corpus.json` holds. Format 1 has no `weights`, and no table of findings."""
 
     format: int = FORMAT
-    fingerprint: str  # This is the input's.
+    fingerprint: str  # Of the input.
     text_column: str
     detector: str
     types: str
-    weights: tuple[str, str] | None = None  # These are the two models' fingerprints.
-    revisions: dict[str, str] = field(default_factory=dict)  # These are the hub's commits.
+    weights: tuple[str, str] | None = None  # The two models' fingerprints.
+    revisions: dict[str, str] = field(default_factory=dict)  # The hub's commits.
     threshold: Probability | None
+    house_style: str = ""  # A fingerprint of its rules.
+    packs_off: tuple[str, ...] = ()
     file_format: FileFormat
     finished: bool
     rows: dict[str, Count] = field(default_factory=dict)

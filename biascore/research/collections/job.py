@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import biascore
 from biascore.errors import InputError, ModelError
 from biascore.models.memory import return_freed_memory
 from biascore.models.registry import fingerprints, revisions
+from biascore.research.collections.articles import Article, Source
 from biascore.research.collections.folder import (
     BATCHES,
     SETTINGS,
@@ -24,9 +25,9 @@ from biascore.research.collections.folder import (
     require_whole,
     write_table,
 )
-from biascore.research.collections.inputs import Article, Source
 from biascore.research.collections.scoring import TABLES, Layout, Rows, batches, score_batch
 from biascore.storage import atomic, require_same_job, write_json
+from biascore.style import Style
 
 Pending = Iterable[tuple[int, list[Article]]]  # Each batch has its number.
 Scored = Iterable[tuple[int, Rows]]
@@ -46,6 +47,7 @@ class Job:
     models: Models
     weights: tuple[str, str]
     layout: Layout
+    style: Style = field(default_factory=Style)
 
 
 Engine = Callable[[Pending, Job], Scored]
@@ -58,7 +60,7 @@ class Scorer:
         detector, types = job.models.detector, job.models.types
         self._analyzer = biascore.load(detector=detector, types=types, device=device)
         self._job = job
-        if fingerprints(detector, types) != job.weights:  # A worker on Ray has a copy of its own.
+        if fingerprints(detector, types) != job.weights:  # A worker loads its own copy.
             raise ModelError(
                 f"The weights of {detector} or {types} are not those that this run began with. "
                 "Put the same files on every machine."
@@ -66,7 +68,8 @@ class Scorer:
 
     def __call__(self, articles: list[Article]) -> Rows:
         return_freed_memory()
-        return score_batch(self._analyzer, articles, self._job.layout, self._job.models.threshold)
+        job = self._job
+        return score_batch(self._analyzer, articles, job.layout, job.models.threshold, job.style)
 
 
 def score_here(pending: Pending, job: Job, *, device: str = "auto") -> Scored:
@@ -79,19 +82,22 @@ def score_collection(
     folder: Path,
     *,
     models: Models | None = None,
+    style: Style | None = None,
     file_format: FileFormat = "csv",
     engine: Engine = score_here,
 ) -> Settings:
     """Returns what `corpus.json` says. A finished folder is checked, and left as it is."""
-    models = models or Models()
+    models, style = models or Models(), style or Style()
     weights = fingerprints(models.detector, models.types)
-    job = Job(models, weights, Layout(source.columns, source.text_column))
+    job = Job(models, weights, Layout(tuple(source.columns), source.text_column), style)
     settings = Settings(
         fingerprint=source.fingerprint,
         text_column=source.text_column,
         **asdict(models),
         weights=weights,
         revisions=revisions(models.detector, models.types),
+        house_style=_digest(style.rules) if style.rules else "",
+        packs_off=style.packs_off,
         file_format=file_format,
         finished=False,
         input=source.name,
@@ -130,6 +136,8 @@ def _identity(settings: Settings) -> dict[str, Any]:
         "type model": settings.types,
         "model weights": settings.weights,
         "threshold": settings.threshold,
+        "house style": settings.house_style,
+        "packs": settings.packs_off,
         "file format": settings.file_format,
     }
 
@@ -140,10 +148,11 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
 
         def pending() -> Iterator[tuple[int, list[Article]]]:
             for number, batch in enumerate(batches(source.articles())):
-                parts.append(folder / BATCHES / _part_name(job, batch))
+                # Named for all that made it, so no other run can take it for its own.
+                parts.append(folder / BATCHES / f"{_digest(biascore.__version__, job, batch)}.json")
                 if not parts[number].exists():
                     yield number, batch
-                else:  # This was done earlier, so it must not count toward the speed.
+                else:  # Done earlier, so it must not count toward the speed.
                     bar.initial = bar.last_print_n = bar.n = bar.n + len(batch)
 
         for count, (number, rows) in enumerate(engine(pending(), job)):
@@ -170,10 +179,8 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
     return finished
 
 
-def _part_name(job: Job, batch: list[Article]) -> str:
-    """A batch is named for all that made it, so no other run can take it for its own."""
-    made_from = ascii((biascore.__version__, job, batch))
-    return f"{hashlib.sha256(made_from.encode()).hexdigest()[:32]}.json"
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 def _read_part(part: Path) -> Rows:

@@ -1,4 +1,4 @@
-"""The same scoring on Ray Data, with one model a worker. Only the driver reads and writes files."""
+"""The same scoring on the user's Ray cluster. Only the driver reads and writes files."""
 
 import json
 import os
@@ -8,8 +8,13 @@ from typing import Any
 import pyarrow as pa
 
 from biascore.errors import BiascoreError, InputError
-from biascore.research.collections.inputs import Article
+from biascore.research.collections.articles import Article
 from biascore.research.collections.job import Job, Pending, Scored, Scorer
+
+_NO_CLUSTER = (
+    "--ray only joins a cluster that is already running. "
+    "To use several processes on this machine, give --workers without --ray."
+)
 
 
 class _Worker:
@@ -21,24 +26,33 @@ class _Worker:
         return {"number": row["number"], "rows": json.dumps(self._score(articles))}
 
 
+def _has_cuda() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
+
+
 def score_on_ray(pending: Pending, job: Job, *, address: str, workers: int, device: str) -> Scored:
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    """Never starts a cluster: a new one calls cloud metadata addresses, whatever its settings."""
+    if address in ("", "auto"):
+        address = os.environ.get("RAY_ADDRESS") or "auto"
     if address == "local":
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system: stay on loopback.
+        raise InputError(_NO_CLUSTER)
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
         import ray
     except ImportError as error:
         raise InputError("--ray needs Ray. In biascore's folder: pip install '.[ray]'") from error
-
     try:
-        ray.init(
-            address,
-            log_to_driver=False,
-            **({"include_dashboard": False} if address == "local" else {}),
-        )
+        ray.init(address, log_to_driver=False)
+    except (ConnectionError, ValueError) as error:
+        raise InputError(f"No cluster was found at {address!r}. {_NO_CLUSTER}") from error
+    try:
         ray.data.DataContext.get_current().enable_progress_bars = False
         resources = ray.cluster_resources()
-        on_gpu = device.startswith("cuda") or (device == "auto" and "GPU" in resources)
+        on_gpu = device.startswith("cuda")
+        if device == "auto" and "GPU" in resources:  # Ray counts Apple's too.
+            on_gpu = ray.get(ray.remote(num_gpus=1)(_has_cuda).remote())
         if resources.get(kind := "GPU" if on_gpu else "CPU", 0) < workers:
             raise InputError(f"Ray has fewer than {workers} {kind}s. Lower --workers.")
         # Batches wait in Ray's object store, which spills to disk.
@@ -52,7 +66,7 @@ def score_on_ray(pending: Pending, job: Job, *, address: str, workers: int, devi
             return
         scored = ray.data.from_arrow_refs(blocks).map(
             _Worker,
-            fn_constructor_args=(job, "cuda" if on_gpu else "cpu"),
+            fn_constructor_args=(job, "cuda" if on_gpu else device),
             compute=ray.data.ActorPoolStrategy(size=workers),
             num_cpus=1,
             num_gpus=int(on_gpu),

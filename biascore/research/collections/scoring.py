@@ -1,14 +1,16 @@
 """A batch of articles to the rows of the output tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from biascore.analyzer import Analyzer, check_text
 from biascore.errors import InputError
 from biascore.report import Finding, Report, Sentence
 from biascore.report.sources import unnamed_share
-from biascore.research.collections.inputs import Article
+from biascore.research.collections.articles import Article
+from biascore.review import Review
+from biascore.style import Style
 from biascore.text.tokens import find_words
 
 # Our columns and their types. They follow the user's own.
@@ -78,6 +80,7 @@ PREFIX = "biascore_"
 FINGERPRINT = "sha256:{}"
 _UNSCORED = {name: kind() for name, kind in ARTICLE_COLUMNS.items()}
 _UNSCORED |= dict.fromkeys([*FINDING_COUNTS, *SOURCE_COLUMNS])
+EXCERPT_CHARACTERS = 1000
 _BATCH_CHARACTERS, _BATCH_ARTICLES = 30_000, 200
 
 Row = dict[str, Any]
@@ -119,12 +122,17 @@ class Layout:
 
 
 def score_batch(
-    analyzer: Analyzer, articles: Sequence[Article], layout: Layout, threshold: float | None = None
+    analyzer: Analyzer,
+    articles: Sequence[Article],
+    layout: Layout,
+    threshold: float | None = None,
+    style: Style | None = None,
 ) -> Rows:
     threshold = analyzer.threshold if threshold is None else threshold
     problems = {article.number: _problem(article, layout) for article in articles}
     readable = [article for article in articles if not problems[article.number]]
-    reports = iter(analyzer.analyze_many([a.cells[layout.text_column] for a in readable]))
+    texts = [article.cells[layout.text_column] for article in readable]
+    reports = iter(analyzer.analyze_many(texts, style=style or Style()))
     names = {table: list(layout.schema(table)) for table in TABLES}
     rows: Rows = {table: [] for table in TABLES}
 
@@ -132,6 +140,8 @@ def score_batch(
         values = values | {"article_number": article.number}
         ours = [values[name] for name in TABLES[table]]
         theirs = [article.cells[name] for name in names[table][: -len(ours)]]
+        if table != "articles":
+            theirs = [excerpt(cell) for cell in theirs]
         rows[table].append(dict(zip(names[table], theirs + ours, strict=True)))
 
     made_by = _made_by(analyzer) | {"threshold": threshold, "text_column": layout.text_column}
@@ -142,6 +152,7 @@ def score_batch(
             continue
         report = next(reports)
         report = report if threshold == report.threshold else report.at_threshold(threshold)
+        report = _without_allowed(report) if style and style.rules else report
         add("articles", article, _article_values(report) | made_by)
         for number, sentence in enumerate(report.sentences, 1):
             place = {"sentence_number": number}
@@ -151,12 +162,32 @@ def score_batch(
     return rows
 
 
+def excerpt(text: str, around: int = 0) -> str:
+    """What is repeated in many rows is cut, or a table would grow with the square of its input."""
+    start = max(0, min(around - EXCERPT_CHARACTERS // 2, len(text) - EXCERPT_CHARACTERS))
+    end = start + EXCERPT_CHARACTERS
+    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+
+
 def _problem(article: Article, layout: Layout) -> str:
     try:
         check_text(article.cells[layout.text_column])
     except InputError as error:
         return article.problem or str(error)
     return article.problem
+
+
+def _without_allowed(report: Report) -> Report:
+    review = Review.of(report)
+    shown = (
+        sentence.showing(
+            sentence.biased and review.status(sentence) != "allowed",
+            (f for f in sentence.findings if review.finding_status(sentence, f) != "allowed"),
+            sentence.words,
+        )
+        for sentence in report.sentences
+    )
+    return replace(report, sentences=tuple(shown))
 
 
 def _made_by(analyzer: Analyzer) -> Row:
@@ -229,7 +260,7 @@ def _finding_values(sentence: Sentence, finding: Finding) -> Row:
         "rule": finding.rule or "",
         "message": finding.message,
         "fixes": "|".join(fix.replacement or DELETION for fix in finding.fixes),
-        "sentence": sentence.text,
+        "sentence": excerpt(sentence.text, finding.start - sentence.start),
     }
 
 

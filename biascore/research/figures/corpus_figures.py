@@ -1,4 +1,4 @@
-"""Figures of a scored collection. Each is drawn from a table of `corpus/comparison.py`."""
+"""Figures of a scored collection. Each is drawn from a table of `collections/comparison.py`."""
 
 from itertools import cycle
 from typing import Any
@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import qualitative
 
-from biascore.export.advice import reason_title
+from biascore.export.advice import count, reason_title
 from biascore.report.bias_types import NO_CLEAR_TYPE
 from biascore.research.figures.plots import COLOURS, as_text, framed, series
 
@@ -47,7 +47,9 @@ def rates_figure(rates: pd.DataFrame, title: str, measure: str) -> go.Figure:
     )
     figure = go.Figure(bars).update_layout(dragmode=False, bargap=0.35)
     figure.update_xaxes(rangemode="tozero", showgrid=True)
-    return _with_group_axis(figure, rates["group"], title, measure)
+    figure = _with_group_axis(figure, rates["group"], title, measure)
+    labels = zip(figure.layout.yaxis.ticktext, rates["articles"], strict=True)
+    return figure.update_yaxes(ticktext=[f"{name}<br>{count(n, 'article')}" for name, n in labels])
 
 
 def trend_figure(rates: pd.DataFrame, title: str, measure: str, date_format: str) -> go.Figure:

@@ -3,12 +3,14 @@ import pytest
 from scipy.stats import power_divergence
 
 from biascore.errors import InputError
+from biascore.research.collections import comparison as comparing
+from biascore.research.collections.articles import Article
 from biascore.research.collections.collection import Collection
 from biascore.research.collections.comparison import FINDINGS, FLAGS, Comparison
 from biascore.research.collections.dates import day_comes_first, holds_dates, parse_dates
-from biascore.research.collections.inputs import Article
 from biascore.research.collections.scoring import Layout, score_batch
 from biascore.research.figures import corpus_figures
+from biascore.style import Rule, Style
 from biascore.tables import open_table, to_csv
 from tiny import scripted_analyzer
 
@@ -22,11 +24,13 @@ OUTLETS = [
 ]
 
 
-def scored(rows, columns=("outlet", "text")):
+def scored(rows, columns=("outlet", "text"), style=None):
     """The table of articles, as it comes back from its file."""
     cells = (dict(zip(columns, row, strict=True)) for row in rows)
     articles = [Article(number, row, "") for number, row in enumerate(cells, 1)]
-    table = score_batch(scripted_analyzer(), articles, Layout(columns, "text"))["articles"]
+    table = score_batch(scripted_analyzer(), articles, Layout(columns, "text"), style=style)[
+        "articles"
+    ]
     return open_table(to_csv(pd.DataFrame(table, dtype=object))).frame()
 
 
@@ -109,6 +113,64 @@ def test_a_phrase_repeated_in_one_article_ranks_below_a_habit():
 def test_a_lone_group_lists_its_commonest_phrases(table):
     phrases = compare(table, "both", by=None).distinctive()
     assert cells(phrases, "phrase", "articles") == [["absurd", 2], ["reckless", 2], ["shameful", 1]]
+
+
+def test_tied_phrases_say_so():
+    texts = ["It is absurd and reckless. It is shameful."] * 2 + ["It is shameful.", "It rained."]
+    phrases = compare(scored(zip("aaab", texts, strict=True))).distinctive()
+    assert cells(phrases, "phrase", "tied") == [["shameful", 0], ["absurd", 1], ["reckless", 1]]
+
+
+@pytest.fixture
+def sides(tmp_path):
+    """One outlet has all of its side's findings by the model, and a rule marks the other side."""
+    texts = {"a": "It is absurd today.", "b": "It is here today.", "c": "It is foggy today."}
+    outlets = [("north", "a"), ("north", "b"), ("south", "c"), ("south", "cc")]
+    rows = [(side, name, texts[name[0]]) for side, name in outlets for _ in range(30)]
+    table = scored(rows, ("side", "outlet", "text"), Style((Rule("foggy", "ban"),)))
+    (tmp_path / "articles.csv").write_bytes(to_csv(table))
+    return tmp_path
+
+
+def test_differences_keep_the_models_findings_apart_from_the_rules(sides):
+    rates, differences = comparing.compare(sides, "Side")
+    assert cells(rates, "found_by", "group", "rate") == [
+        ["model", "north", 125], ["model", "south", 0],
+        ["rules", "north", 0], ["rules", "south", 250],
+        ["both", "north", 125], ["both", "south", 250],
+    ]  # fmt: skip
+    assert list(differences["difference"]) == [125, -250, -125]
+    error = 1.96 * 250 * (0.25 / 60) ** 0.5
+    assert cells(differences, "low", "high")[0] == pytest.approx([125 - error, 125 + error], abs=3)
+
+
+def test_resampling_outlets_shows_that_one_outlet_makes_the_difference(sides, cli):
+    _, differences = comparing.compare(sides, "side", cluster="outlet")
+    assert cells(differences, "low", "high")[0] == [0, 250]
+    status, printed, errors = cli("compare", sides, "--by", "side", "--cluster", "outlet")
+    assert (status, "too narrow to trust: north, south" in errors) == (0, True)
+    assert "north south 125.00 0.00 250.00" in " ".join(printed.split())
+
+
+def test_many_groups_are_each_set_against_the_others():
+    texts = ["It is absurd today."] + ["It is here today."] * 8
+    differences = compare(scored(zip("abcdefghi", texts, strict=True))).differences()
+    assert cells(differences, "group", "against", "difference")[:2] == [
+        ["a", "the others", 250],
+        ["b", "the others", -31.25],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--by", "owner"), "no column 'owner'. Its own are: side, outlet"),
+        (("--by", "outlet", "--cluster", "outlet"), "Leave out --cluster"),
+    ],
+)
+def test_a_comparison_that_cannot_be_made_says_why(sides, cli, options, cause):
+    status, _, errors = cli("compare", sides, *options)
+    assert (status, cause in errors) == (2, True)
 
 
 def test_figures_hold_the_numbers_of_their_tables(table):

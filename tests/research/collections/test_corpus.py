@@ -7,8 +7,8 @@ import pytest
 import biascore
 from biascore.report import Fix
 from biascore.research.collections import scoring
+from biascore.research.collections.articles import Article
 from biascore.research.collections.collection import Collection
-from biascore.research.collections.inputs import Article
 from biascore.storage.paths import ASSETS
 from biascore.tables import open_table
 from tiny import scripted_analyzer
@@ -141,7 +141,7 @@ def test_a_finding_keeps_its_rule_and_its_fixes(models):
     (sentence,), fixes = report.sentences, (Fix("unusual", 12, 18, "unusual"), Fix("", 11, 18, ""))
     finding = replace(sentence.findings[0], rule="desk/absurd", fixes=fixes)
     sentence = replace(sentence, findings=(finding,))
-    models.analyze_many = lambda _: [replace(report, sentences=(sentence,))]
+    models.analyze_many = lambda _, **__: [replace(report, sentences=(sentence,))]
     article = Article(1, {"body": report.text}, "row 2")
     (row,) = scoring.score_batch(models, [article], scoring.Layout(["body"], "body"))["findings"]
     assert (row["rule"], row["fixes"]) == ("desk/absurd", "unusual|(delete)")
@@ -152,6 +152,27 @@ def test_a_detector_without_findings_leaves_the_counts_blank(tmp_path, table, ti
     articles = read(tmp_path / "out" / "articles.csv")
     assert set(articles["findings"]) == {""}
     assert not Collection.of(articles, "out").has_findings
+
+
+def test_tables_grow_in_step_with_one_huge_sentence(tmp_path, models, cli):
+    def size(count):
+        text = "an absurd plan and " * count
+        pd.DataFrame({"text": [text], "copy": [text]}).to_csv(tmp_path / "in.csv", index=False)
+        cli("corpus", tmp_path / "in.csv", "--out", out := tmp_path / str(count))
+        findings = read(out / "findings.csv")
+        assert len(findings) == count
+        assert findings["sentence"].str.contains("absurd").all()
+        return (out / "findings.csv").stat().st_size
+
+    assert size(1000) < 11 * size(100)
+
+
+def test_a_house_style_applies_and_is_part_of_the_job(tmp_path, table, models, cli):
+    (style := tmp_path / "desk.csv").write_text("term,status\nvote,ban\nabsurd,allow\n")
+    command = ("corpus", table, "--out", tmp_path / "out")
+    assert cli(*command, "--style", style, "--no-pack", "all")[0] == 0
+    assert list(read(tmp_path / "out/findings.csv")["text"]) == ["shameful", "vote", "reckless"]
+    assert "differs in: house style, packs" in cli(*command)[2]
 
 
 def test_scoring_a_table_of_sentences_says_what_it_is(tmp_path, table, models, cli):
