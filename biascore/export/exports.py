@@ -9,6 +9,7 @@ from biascore.errors import InputError
 from biascore.export.view import view_of
 from biascore.report import Sentence
 from biascore.review import Review
+from biascore.text.spans import Span, excerpt_round
 
 DEFAULT_AUTHOR = "biascore"
 
@@ -97,7 +98,8 @@ def _findings(review: Review, _: Options) -> bytes:
         (
             *(number, f.text, f.start, f.start + len(f.text), f.reason),
             *("clear" if f.clear else "mild", "quoted" if f.quoted else "writer", f.status),
-            *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source, s.text),
+            *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source),
+            excerpt_round(s.text, Span(0, len(f.text)).shifted(f.start - s.start)),
         )
         for number, s in enumerate(view_of(review).sentences, 1)
         for f in s.findings

@@ -31,7 +31,7 @@ def ends_sentence(previous: str, stem: str, following: list[str]) -> bool:
     if _TIME.fullmatch(stem):
         is_zone = (len(bare) > 1 and bare.isupper()) or following[-1].startswith(("time", "Time"))
         return not (is_zone or bare in WORDS["months"] or word.startswith(_AFTER_TIME))
-    if stem in WORDS["states"] and previous.endswith(",") and previous[0].isupper():
+    if stem in WORDS["states"] and previous.endswith(",") and _may_be_a_town(previous[:-1]):
         # A sentence that went on after "Springfield, Ill." would have a second comma.
         return following[0][0] != "("
     if stem in WORDS["states_also_words"] and previous.islower():
@@ -47,6 +47,12 @@ def ends_sentence(previous: str, stem: str, following: list[str]) -> bool:
 
 def _is_abbreviation(stem: str) -> bool:
     return any(stem in WORDS[name] for name in _ABBREVIATIONS)
+
+
+def _may_be_a_town(word: str) -> bool:
+    """In "On Monday, Del. Ida Renn said", the abbreviation is a title and not a state."""
+    openers = WORDS["after_time"], WORDS["sentence_openers"], WORDS["likely_openers"]
+    return word[:1].isupper() and not any(word in listed for listed in openers)
 
 
 def _is_label(previous: str, letter: str) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
@@ -73,7 +74,11 @@ class Doc:
 
     def is_writers(self, span: Span) -> bool:
         """Whether these words are surely the writer's, and so may be given a fix."""
-        return not self.is_quoted(span)
+        return not self.is_quoted(span) and index_at(self._doubts, span) is None
+
+    @cached_property
+    def _doubts(self) -> list[Span]:
+        return find_doubts(self.text, self._block_spans, self.quotations)
 
     @cached_property
     def _block_spans(self) -> list[Span]:

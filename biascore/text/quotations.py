@@ -1,7 +1,6 @@
 """Find quoted speech, so that a source's words can be told from the writer's.
 
-A mark counts only once its partner is found. Where the marks leave doubt, the words stay the
-writer's.
+A mark counts only once its partner is found. `doubts.py` deals with those that have none.
 
 A block quotation has no marks. A file's reader indents it with `as_block_quotation`, and so it
 stays one wherever the plain text goes: through edits, into a saved review and back.

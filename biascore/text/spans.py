@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 _START, _END = attrgetter("start"), attrgetter("end")
+_REACH = 500
 
 
 class Span(NamedTuple):
@@ -29,6 +30,14 @@ def index_at(spans: Sequence[Span], wanted: Span) -> int | None:
     """The first of these sorted, separate spans that overlaps `wanted`."""
     index = bisect_right(spans, wanted.start, key=_END)
     return index if index < len(spans) and spans[index].overlaps(wanted) else None
+
+
+def excerpt_round(sentence: str, span: Span) -> str:
+    """For a row about one finding. Repeating all of an endless sentence would be quadratic."""
+    if len(sentence) <= 2 * _REACH:
+        return sentence
+    before, after = context(sentence, span, _REACH)
+    return before + sentence[span.start : span.end] + after
 
 
 def context(text: str, span: Span, characters: int) -> tuple[str, str]:

@@ -38,3 +38,11 @@ def test_a_span_finds_its_block_and_its_tokens():
     assert [token.text for token in doc.tokens_in(span)] == ["The", "mayor", "'s", "right-wing"]
     assert doc.block_at(span) == doc.blocks[1]
     assert doc.block_at(Span(0, 4)).kind == "headline"
+
+
+@pytest.mark.parametrize("title", ["Del", "Cmdr", "Comm", "Asm", "Assemb", "Sr", "Br", "Dn", "Eng"])
+def test_a_short_title_ends_no_sentence(title):
+    name = f"{title}. Rosa Lindqvist"
+    said = [f"“No,” said {name}.", f"On Monday, {name} left Dover, Del.", f"{name} is back."]
+    doc = Doc(" ".join(said))
+    assert [doc[span] for span in doc.sentences] == said
