@@ -1,7 +1,8 @@
 """A review as the files that an editor hands back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import tzinfo
 from pathlib import PurePath
 from typing import Any
 
@@ -30,6 +31,7 @@ class Original:
 class Options:
     original: Original | None = None
     author: str = DEFAULT_AUTHOR
+    zone: tzinfo | None = field(default=None, kw_only=True)  # Of the editor, on a host.
     suggest: bool = False  # Each sure first fix goes in as a tracked change.
 
     def original_if(self, suffix: str) -> bytes | None:
@@ -54,7 +56,9 @@ def _docx(review: Review, options: Options) -> bytes:
     from biascore.export.word import to_docx
 
     original = options.original_if(".docx")
-    return to_docx(review, original=original, author=options.author, suggest=options.suggest)
+    return to_docx(
+        review, original=original, author=options.author, suggest=options.suggest, zone=options.zone
+    )
 
 
 def _markdown(review: Review, options: Options) -> bytes:

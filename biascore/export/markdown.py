@@ -14,6 +14,7 @@ from biascore.review import Review
 from biascore.text.changes import Change, apply_changes
 from biascore.text.decoding import decode
 from biascore.text.documents import read_document
+from biascore.text.spans import Span, index_at
 
 _ENCODINGS = {
     "utf-32-le": codecs.BOM_UTF32_LE,
@@ -28,12 +29,15 @@ _REST_OF_LINE = re.compile(rf"[ \t#]*(?P<underline>{LINE_END}[ \t>]*(?:=+|-+)[ \
 _FRONT_MATTER = re.compile(
     r"\s*(?:---|\+\+\+|\{)[ \t]*[\r\n].*?[\r\n](?:---|\+\+\+|\.\.\.|\})[ \t]*", re.DOTALL
 )
+_LINK = re.compile(r"\[|<a\s")
+_HOLDS_NO_LINK = re.compile(r"[\[`]|<(?:a\s|$)")
+_WHOLE = re.compile(r"[.!?][\"'”’)]*(?:\s|$)")
 _WOULD_BE_MARKUP = re.compile(
     r"[\\*`]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|<(?=[a-zA-Z/!?])|&(?=#?\w+;)|(?<=\])[(\[:]|(?<=\[)\^"
 )
 _WOULD_START_BLOCK = re.compile(r"\d+(?=[.)](?:\s|$))|(?=[-+](?:\s|$)|#+(?:\s|$)|>|[-=]+$)")
 _ENDS_STRING = {'"': r'["\\]', "'": "'", "": r": | #|^\W|:$"}
-# This noncharacter stands for a line that is to go.
+# Stands for a line that is to go.
 _GONE = "\ufdd0"
 _GONE_LINES = re.compile(rf"(?:^|(?<=\n)|(?<=\r)(?!\n))(?:[ \t>{_GONE}]*{LINE_END}|{_GONE}\Z)+")
 
@@ -145,7 +149,10 @@ class _Place:
                 added = "".join(separator + _escaped(part, True) for part in last.parts[1:])
                 yield Change(self.rest.end(), self.rest.end(), added)
                 replacements[-1] = Replace(0, last.start, last.end, last.parts[:1])
-        atoms = _tidied(_replaced(self.passage.atoms, replacements, separator))
+        atoms = list(_replaced(self.passage.atoms, replacements, separator))
+        # A link goes with its sentence, but outlives a change to its own words.
+        cuts = [Span(r.start, r.end) for r in replacements if _WHOLE.search(text, r.start, r.end)]
+        atoms = _tidied(_with_links_kept(atoms, cuts))
         breaks = [atom for atom in atoms if atom.kind == "other" and atom.source == separator]
         if breaks and self.is_heading and self.starts_line and self.rest:
             # The first part of a split heading keeps the closing marks or the underline.
@@ -204,7 +211,7 @@ def _replaced(atoms: list[Atom], replacements: list[Replace], separator: str) ->
                 for word in re.findall(
                     r"\s+|\S+", part if is_code else _escaped(part, starts_block)
                 ):
-                    yield Atom("space" if word.isspace() else "text", word, step.start)
+                    yield Atom("space" if word.isspace() else "text", word, step.start, is_new=True)
         if atom.kind == "open":
             opened.append(atom)
         elif atom.kind == "close":
@@ -218,7 +225,39 @@ def _gives_way(atom: Atom, step: Replace) -> bool:
     return atom.kind in ("text", "space") or (atom.kind == "open" and step.start == step.end)
 
 
-def _tidied(atoms: Iterator[Atom]) -> list[Atom]:
+def _with_links_kept(atoms: list[Atom], cuts: list[Span]) -> list[Atom]:
+    """A link that has lost its words takes those that replaced them, or else a neighbour."""
+    for link in [atom for atom in atoms if atom.kind == "open" and _LINK.match(atom.source)]:
+        first = atoms.index(link)
+        last = atoms.index(link.partner or link, first)
+        is_empty = all(atom.kind != "text" for atom in atoms[first:last])
+        is_picture = any(atom.kind == "other" for atom in atoms[first:last])
+        is_cut = index_at(cuts, Span(link.offset, link.offset + 1)) is not None
+        if is_empty and not is_picture and not is_cut:
+            rest = [*atoms[:first], *atoms[first + 1 : last], *atoms[last + 1 :]]
+            if word := _unlinked_word(rest, first):
+                start, end = word
+                atoms = [*rest[:start], link, *rest[start:end], atoms[last], *rest[end:]]
+    return atoms
+
+
+def _unlinked_word(atoms: list[Atom], near: int) -> tuple[int, int] | None:
+    spelling, depth = "", 0
+    for atom in atoms:
+        opening = atom.partner if atom.kind == "close" else atom
+        if atom.kind in ("open", "close") and opening and _HOLDS_NO_LINK.match(opening.source):
+            depth += 1 if atom.kind == "open" else -1
+        is_word = atom.kind == "text" and not depth and re.match(r"[\w'’]", atom.source)
+        spelling += ("n" if atom.is_new else "w") if is_word else " "
+    words = [(found.span(), "n" in found[0]) for found in re.finditer(r"\w+", spelling)]
+    before = [word for word in words if word[0][1] <= near][-1:]
+    after = [word for word in words if word[0][1] > near][:1]
+    is_replacement = before and before[0][1] and near - before[0][0][1] <= 1
+    choices = before if is_replacement else after + before
+    return choices[0][0] if choices else None
+
+
+def _tidied(atoms: list[Atom]) -> list[Atom]:
     """Markdown allows no space just inside emphasis, and shows the marks of an empty span."""
     tidy: list[Atom] = []
     for atom in atoms:

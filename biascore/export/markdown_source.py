@@ -9,11 +9,13 @@ from typing import Literal
 from biascore.text.spans import Span
 
 LINE_END = r"(?:\r\n|\r|\n)"
-# These are the marks of quotations, lists, footnotes and headings.
+# The marks of quotations, lists, footnotes and headings.
 PREFIX = r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t\u00a0]|\[\^[^\]\s]+\]:)*(?:#{1,6}[ \t\u00a0]+)?"
 _LINE_PREFIX = re.compile(rf"(?:^|(?<=[\r\n])){PREFIX}")
 _BRACKETED = r"\[(?:\\.|[^\[\]\\]|\[[^\[\]]*\])*\]"
-_ADDRESS = r"\(\s*(?:<[^<>\n]*>|(?:\\.|[^\s()\\]|\([^\s()]*\))*)(?:\s+(?:\"[^\"]*\"|'[^']*'))?\s*\)"
+_ADDRESS = (
+    r"\(\s*(?:<[^<>\n]*>|(?:\\.|[^\s()\\]++|\([^\s()]*\))*+)(?:\s+(?:\"[^\"]*\"|'[^']*'))?\s*\)"
+)
 _TARGET = rf"(?:{_ADDRESS}|\[(?!\^)[^\[\]]*\])"
 _MARKUP = re.compile(
     rf"""(?P<character>\\[!-/:-@\[-`{{-~]|&\#?\w{{1,32}};)
@@ -31,14 +33,15 @@ _TITLE = re.compile(r"\s*\"?title\"?\s*[:=]\s*[\"']?", re.IGNORECASE)
 Kind = Literal["text", "space", "open", "close", "other"]
 
 
-@dataclass
+@dataclass(eq=False)
 class Atom:
     """One character of the text as the source spells it, or one piece of markup."""
 
     kind: Kind
     source: str
-    offset: int  # This is in the text. Markup has the offset of the character after it.
+    offset: int  # In the text. Markup has the offset of the character after it.
     partner: "Atom | None" = None  # An opening mark and its closing one name each other.
+    is_new: bool = False
 
 
 @dataclass

@@ -14,8 +14,8 @@ _LINE_END = re.compile(r"[\r\n\u2029]")
 @dataclass(frozen=True)
 class Paragraph:
     span: Span
-    joinable: bool  # The file can join it to the next one, which a table's cell cannot do.
-    ordinary: bool  # It is body text, so a new paragraph may take its look.
+    joinable: bool  # To the next one, as a table's cell is not.
+    ordinary: bool  # Body text, so a new paragraph may take its look.
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,9 @@ def exported(data, old, new):
         ("June", "July", "`June`", "`July`"),
         ("Five", "Six | seven", "Five", r"Six \| seven"),
         ("object", "write", "[object]", "[write]"),
+        ("may object until", "may until", "[object][form] until", "[until][form]"),
+        ("may object", "can write", "may [object]", "can [write]"),
+        ("Riders may object until May. ", "", "Riders may [object][form] until May.   ", ""),
         ("four", "five", "four", "five"),
         ("is set", "is *set* <b>", "is set", r"is \*set\* \<b>"),
         ("South pier stays", "South pier\n\nIt stays", "pier stays", "pier\n* It stays"),
@@ -180,3 +183,24 @@ def test_an_edit_that_would_read_back_otherwise_is_refused(source, old, new):
 def test_another_file_is_refused():
     with pytest.raises(InputError, match="not the one that this review started from"):
         to_markdown(review_of("Fares rise."), STORY.encode())
+
+
+@pytest.mark.parametrize(
+    ("source", "new", "expected"),
+    [
+        ("A [reckless](u) plan.", "A plan.", "A [plan](u)."),
+        ("An [**absurd**](u) plan.", "A bold plan.", "A [bold](u) plan."),
+        ("An [absurd](u) [old](v) plan.", "An old plan.", "An [old](v) [plan](u)."),
+        ("It rose [wildly](u).", "It rose.", "It [rose](u)."),
+        ('A <a href="u">reckless</a> plan.', "A plan.", 'A <a href="u">plan</a>.'),
+        ("[Shockingly](u), fares rose.", "Fares rose.", "[Fares](u) rose."),
+        ("A so-called [expert](u) spoke.", "A writer spoke.", "A [writer](u) spoke."),
+    ],
+)
+def test_a_link_outlives_its_word(source, new, expected):
+    assert exported(source.encode(), read(source.encode()), new).decode() == expected
+
+
+def test_an_embedded_picture_stays():
+    source = f"Pay fell. ![a](data:image/png;base64,{'A' * 500_000}) It is absurd."
+    assert exported(source.encode(), "absurd", "odd").decode() == source.replace("absurd", "odd")

@@ -3,7 +3,7 @@ import io
 import pstats
 import random
 import textwrap
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 
 import docx
 import pytest
@@ -11,16 +11,22 @@ from lxml import etree
 
 from biascore.errors import InputError
 from biascore.export.word import to_docx
+from biascore.review import Review
 from biascore.text.documents import read_document
+from tiny import scripted_analyzer
 from word_files import (
     W,
     awkward_file,
     edited_at_random,
+    paragraph,
     paragraphs_of,
     part,
     reporters_file,
     review_of,
+    run,
+    table,
     unzipped,
+    word_file,
 )
 
 OURS = "[@w:author='biascore']"
@@ -45,8 +51,8 @@ def changes(data, author="biascore"):
     return [(etree.QName(change).localname, "".join(change.itertext())) for change in found]
 
 
-def comments(data):
-    """The words under each comment, with what it says."""
+def comments(data, *, summary=False):
+    """The words under each comment, with what it says. The summary is asked for apart."""
     under, opened = {}, set()
     for node in part(data).iter():
         name, number = etree.QName(node).localname, node.get(f"{{{W}}}id")
@@ -54,7 +60,8 @@ def comments(data):
             opened ^= {number}
         for number in opened if name in ("t", "delText") else ():
             under[number] = under.get(number, "") + node.text
-    said = docx.Document(io.BytesIO(data)).comments
+    every = docx.Document(io.BytesIO(data)).comments
+    said = [comment for comment in every if ("Checked with" in comment.text) == summary]
     return [(under.get(str(comment.comment_id), ""), comment.text) for comment in said]
 
 
@@ -150,8 +157,7 @@ def test_each_open_finding_is_a_comment_on_its_words():
     words = ["slammed", "reckless", "so-called expert", "absurd", "absurd", "reckless"]
     assert [under for under, _ in ours] == words
     assert ours[3][1] == "Opinion as fact: “absurd”. Say it plainly. Try “odd”."
-    assert ours[0][1].endswith("Checked with the model scripted.")
-    assert in_note[1].startswith("On “absurd”, in this note")
+    assert in_note[1].startswith("On “absurd”:")
 
 
 def test_suggestions_are_tracked_under_their_comments():
@@ -164,7 +170,7 @@ def test_a_text_box_is_edited_in_place_and_commented_on_from_outside():
     data = marked_up(awkward_file(), "absurd box", "absurd panel")
     assert changes(data) == [("del", "box"), ("ins", "panel")]
     assert not select(part(data), "//w:txbxContent//w:commentRangeStart")
-    assert any(said.startswith("On “absurd”, in this note or box") for _, said in comments(data))
+    assert any(said.startswith("On “absurd”:") for _, said in comments(data))
     assert "box" not in read(marked_up(awkward_file(), "An absurd box.\n\n"))
 
 
@@ -174,7 +180,7 @@ def test_a_marked_up_file_can_go_round_again():
     assert changes(second, "Second Desk") == [("del", "July"), ("ins", "August")]
     assert changes(second, "First Desk") == changes(first, "First Desk")
     numbers = select(part(second, "comments"), "w:comment/@w:id")
-    assert len(set(numbers)) == 15
+    assert len(set(numbers)) == len(numbers) == 9
 
 
 @pytest.mark.parametrize(
@@ -183,7 +189,62 @@ def test_a_marked_up_file_can_go_round_again():
 def test_the_author_signs_every_change_and_comment(given, shown):
     data = to_docx(review_of("An absurd vote in May.", "An absurd vote in June."), author=given)
     signed = [*select(part(data), "//@w:author"), *select(part(data, "comments"), "//@w:author")]
-    assert signed == [shown] * 3
+    assert signed == [shown] * 4
+
+
+def test_a_second_round_comments_only_on_what_is_new():
+    first = marked_up(word_file(paragraph("An odd vote, and an absurd plan.")))
+    assert comments(marked_up(first)) == comments(first)
+    second = marked_up(first, "odd", "absurd", author="Second Desk")
+    assert [under for under, _ in comments(second)] == ["absurd", "absurd"]
+    assert len(comments(second, summary=True)) == 1
+
+
+def test_who_speaks_is_a_comment_of_its_own_and_counts_no_cells():
+    original = word_file(
+        paragraph("An absurd vote is due."),
+        table(["North pier", "Five pounds"]),
+        paragraph("“We will walk,” said Ida Renn."),
+    )
+    review = Review.of(scripted_analyzer().analyze(read(original)))
+    [(under, said)] = comments(to_docx(review, original=original), summary=True)
+    assert under == "An"
+    assert said.startswith("Who speaks")
+    assert "first in paragraph 2." in said
+
+
+def control(inner, kind):
+    return f"<w:sdt><w:sdtPr>{kind}</w:sdtPr><w:sdtContent>{inner}</w:sdtContent></w:sdt>"
+
+
+@pytest.mark.parametrize("kind", ["<w:text/>", '<w:dataBinding w:xpath="/a"/>', "<w:comboBox/>"])
+@pytest.mark.parametrize("rest", ["", paragraph("It passed.")], ids=["alone", "followed"])
+@pytest.mark.parametrize("is_inline", [True, False])
+def test_no_comment_is_marked_inside_a_plain_control(is_inline, rest, kind):
+    words = run("An absurd vote.")
+    held = paragraph(control(words, kind)) if is_inline else control(paragraph(words), kind)
+    data = marked_up(word_file(held, rest))
+    assert not select(part(data), "//w:sdt//*[starts-with(local-name(), 'comment')]")
+    assert len(select(part(data), "//w:p/w:r/w:commentReference")) == 2
+    [(_, said)] = comments(data)
+    assert said.startswith("On “absurd”:")
+    assert comments(marked_up(data)) == comments(data)
+
+
+def test_changes_carry_the_editors_local_time():
+    zone = timezone(timedelta(hours=-9))
+    [date] = set(
+        select(part(marked_up(awkward_file(), "Left", "Top", zone=zone)), f"//*{OURS}/@w:date")
+    )
+    assert abs(datetime.fromisoformat(date).replace(tzinfo=zone) - datetime.now(UTC)).seconds < 600
+
+
+def test_a_review_stored_without_powers_or_indents_still_fits_its_file():
+    power = run("It cost 10") + run("6", '<w:vertAlign w:val="superscript"/>') + run(" in May.")
+    original = word_file(paragraph(power), paragraph("It is absurd.", '<w:ind w:left="720"/>'))
+    stored = "It cost 106 in May.\n\nIt is absurd."
+    data = to_docx(review_of(stored, stored.replace("May", "June")), original=original)
+    assert changes(data) == [("del", "May"), ("ins", "June")]
 
 
 def test_another_file_is_refused():

@@ -126,7 +126,8 @@ def test_comments_lie_on_their_words(reviews, seen):
     *in_body, in_footnote = review.open_findings
     expected = [
         *(("Tomas Reel", finding.text, advice(finding)) for finding in in_body),
-        ("Tomas Reel", "1", f"On “{in_footnote.text}”, in this note or box:"),
+        ("Tomas Reel", "1", f"On “{in_footnote.text}”:"),
+        ("Tomas Reel", "Mayor", "Checked with the model scripted."),
         ("Ida Renn", "Fares rise in June", "Check the month."),
     ]
     assert sorted(found) == sorted(expected)

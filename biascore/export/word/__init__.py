@@ -1,20 +1,24 @@
 """A review as a Word file: edits as tracked changes, and findings and notes as comments."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from datetime import tzinfo
 
 from biascore.errors import InputError
 from biascore.export.paragraphs import inner_changes
+from biascore.export.word.anchors import attach
 from biascore.export.word.blank import as_paragraphs, new_file
-from biascore.export.word.comments import Comment, attach, comments_on
+from biascore.export.word.comments import Comment, comments_on
 from biascore.export.word.runs import Signer, xml_safe
+from biascore.export.word.surroundings import is_in_body
 from biascore.export.word.tracking import track
 from biascore.review import Review
 from biascore.text.changes import Change, independent, word_changes
-from biascore.text.formats.word.layout import lay_out
+from biascore.text.formats.looks import lowered
+from biascore.text.formats.word.layout import Layout, lay_out
 from biascore.text.formats.word.package import Package
 from biascore.text.spans import Span
-from biascore.text.words import INVISIBLE
+from biascore.text.words import INVISIBLE, QUOTATION_INDENT
 
 _VISIBLE = re.compile(rf"[^\s{INVISIBLE}]")
 
@@ -25,10 +29,12 @@ def to_docx(
     original: bytes | None = None,
     author: str = "biascore",
     suggest: bool = False,
+    zone: tzinfo | None = None,
 ) -> bytes:
     """`original` is the Word file that the first draft was read from, and comes back marked up.
 
     With `suggest`, each open finding's first fix is a tracked change too, if it is sure.
+    `zone` is the editor's time zone, where it is not this machine's.
     """
     revised = xml_safe(review.report.text)
     if original is None:
@@ -36,8 +42,8 @@ def to_docx(
         package = Package(new_file(as_paragraphs(review.first_draft.text), author), "The article")
     else:
         package = Package(original, "The original")
-    layout, signer = lay_out(package), Signer(package, author)
-    if original is not None and layout.text != review.first_draft.text:
+    layout, signer = lay_out(package), Signer(package, author, zone)
+    if original is not None and _bare(layout.text) != _bare(review.first_draft.text):
         raise InputError(
             "That Word file is not the one that this review started from: its text differs. "
             "Choose the file that was first analysed, or export without it."
@@ -45,14 +51,17 @@ def to_docx(
     if not layout.blocks:
         raise InputError("The first draft has no text. Analyse the revised text as a new article.")
     # Each stage reads the file again as the last one left it, so no offset has to be carried.
-    if changes := inner_changes(layout.text, revised):
+    changes = inner_changes(layout.text, revised)
+    if original is not None and layout.text != review.first_draft.text:
+        changes = [c for c in changes if _bare(layout.text[c.start : c.end]) != _bare(c.inserted)]
+    if changes:
         track(layout, changes, signer)
         layout = lay_out(package)
-    places = _Places(xml_safe(review.report.text), layout.text)
+    places = _Places(xml_safe(review.report.text), layout)
     fixes = _first_fixes(review, places) if suggest else {}
     comments = [
         Comment(_covering(places.of(span), fixes.get(span, [])), lines)
-        for span, lines in comments_on(review)
+        for span, lines in comments_on(review, places.name)
     ]
     attach(package, layout, comments, signer)
     if fixes:
@@ -60,11 +69,17 @@ def to_docx(
     return package.save()
 
 
+def _bare(text: str) -> str:
+    """Without what stands for formatting, which a review stored by an older release lacks."""
+    return lowered(text).replace(QUOTATION_INDENT, "")
+
+
 class _Places:
     """Offsets in the revised text to offsets in the file's text, which differs only in spacing."""
 
-    def __init__(self, revised: str, written: str) -> None:
-        if _VISIBLE.findall(revised) != _VISIBLE.findall(written):
+    def __init__(self, revised: str, layout: Layout) -> None:
+        written = layout.text
+        if _VISIBLE.findall(_bare(revised)) != _VISIBLE.findall(_bare(written)):
             raise InputError(
                 "These edits cannot be placed exactly in that Word file. Export without it."
             )
@@ -72,6 +87,13 @@ class _Places:
             [-1, *(found.start() for found in _VISIBLE.finditer(text)), len(text)]
             for text in (revised, written)
         )
+        self._paragraphs = [block.span for block in layout.blocks if is_in_body(block)]
+
+    def name(self, offset: int) -> str:
+        at = self._at(offset)
+        count = bisect_right(self._paragraphs, at, key=lambda span: span.start)
+        is_inside = count and at < self._paragraphs[count - 1].end
+        return f"in paragraph {count}" if is_inside else "in a table, a box or a note"
 
     def of(self, span: Span) -> Span:
         return Span(self._at(span.start), self._at(span.end))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from copy import deepcopy
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 from itertools import count, pairwise
 
 from biascore.text.formats.word.layout import Block, Piece
@@ -21,15 +21,13 @@ def xml_safe(text: str) -> str:
     return _NOT_XML.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
-def timestamp() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
 class Signer:
     """Makes changes and comments with an author, a date and an id that the file does not use."""
 
-    def __init__(self, package: Package, author: str) -> None:
-        self.author, self._date = " ".join(xml_safe(author).split()) or "biascore", timestamp()
+    def __init__(self, package: Package, author: str, zone: tzinfo | None) -> None:
+        self.author = " ".join(xml_safe(author).split()) or "biascore"
+        # Word and LibreOffice show this as it stands, whatever zone it names.
+        self._date = f"{datetime.now(zone):%Y-%m-%dT%H:%M:%S}"
         related = map(package.related, ("footnotes", "endnotes", "comments"))
         roots = [root for root in (package.body, *related) if root is not None]
         used = {attribute(node, "id") for root in roots for node in root.iter("{*}*")}

@@ -134,3 +134,9 @@ def is_ordinary(block: Block) -> bool:
     last = block.paragraphs[-1]
     is_apart = block.quoted or find(last, "pPr/numPr") is not None
     return tag_of(last.getparent()) == "body" and not is_apart
+
+
+def is_in_body(block: Block) -> bool:
+    """Whether a block is in no table, text box or note."""
+    around = set(map(tag_of, block.paragraphs[-1].iterancestors()))
+    return "body" in around and not around & {"tc", "txbxContent"}

@@ -18,7 +18,7 @@ _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _MAX_PACKAGE_BYTES = 5 * MAX_UNPACKED_BYTES
 _CONTENT_TYPES = "[Content_Types].xml"
 _NO_LINKS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
-WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml."
+_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml."
 
 
 class Package:
@@ -57,7 +57,7 @@ class Package:
         if types is None:
             raise self._damaged()
         if all(_key(entry.get("PartName", "")) != _key(path) for entry in types):
-            _append(types, "Override", PartName=f"/{path}", ContentType=f"{WORD_TYPE}{kind}+xml")
+            _append(types, "Override", PartName=f"/{path}", ContentType=f"{_WORD_TYPE}{kind}+xml")
 
     def save(self) -> bytes:
         """Each part whose XML has not changed is copied byte for byte."""
