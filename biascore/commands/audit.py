@@ -45,15 +45,14 @@ def audit(
     threshold = model.threshold if threshold is None else threshold
     thresholds = Thresholds(model.threshold, model.finding_threshold).at(threshold)
 
-    cases = suite.audit_sentences()
-    readings = scoring.read(model, list(cases["text"]))
-    scored = scoring.predictions(model.name, model, cases, readings).assign(threshold=threshold)
+    cases = suite.with_ties(suite.audit_sentences(), model)
+    scored = scoring.predictions(model.name, model, cases).assign(threshold=threshold)
     if out:
         write_rows(out, scored.assign(text=cases["text"]))
     rows = parse_cells(scored, AUDIT)
     found = {AUDIT: list(suite.audit_measures(rows, thresholds))}
     if labelled:
-        by_outlet = scoring.with_probabilities(model, example_rows(labelled))
+        by_outlet = scoring.predictions(model.name, model, example_rows(labelled))
         found[LEANING] = list(leaning_measures(by_outlet, threshold))
     for key, measures in found.items():
         section = Section(key, {model.name: measures})

@@ -1,6 +1,5 @@
 """`biascore benchmark`"""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from biascore.analyzer import check_text
@@ -28,38 +27,19 @@ def benchmark(
         articles: Read only the first so many.
         base: The model that the other two ways run.
     """
-    from biascore.research.evaluation.benchmark import ARTICLE_WORDS, OURS, Setup
-    from biascore.research.evaluation.benchmark import benchmark as measure
-
-    texts = chosen_articles(files, news_data, articles)
-    setup = Setup(detector, types, device, base)
-    result = measure(texts, setup, rounds)
-    print(result.hardware)
-    print(f"Articles: {len(texts)}. Sentences: {result.sentences}. Rounds: {rounds}.\n")
-    print(f"{'Way':<20}{'Seconds':>9}{'Sentences/s':>13}{'Time / ours':>13}{'Peak MB':>9}")
-    for way, seconds in result.seconds.items():
-        speed, ratio = result.sentences / seconds, seconds / result.seconds[OURS]
-        peak = f"{megabytes:,.0f}" if (megabytes := result.peak_megabytes[way]) else "unknown"
-        print(f"{way:<20}{seconds:>9.2f}{speed:>13.1f}{ratio:>13.2f}{peak:>9}")
-    if result.outside_share is not None:
-        print(f"\n{result.outside_share:.0%} of biascore's time is outside the model's layers.")
-    growth = result.tenfold_seconds / result.article_seconds
-    print(f"\nAn article of {ARTICLE_WORDS:,} words takes {result.article_seconds:.2f} seconds.")
-    print(f"Ten times the text takes {growth:.1f} times as long.")
-
-
-def chosen_articles(files: Sequence[Path], news_data: Path | None, limit: int | None) -> list[str]:
     from biascore.research.data.articles import read_news
-    from biascore.research.evaluation.benchmark import example_articles
+    from biascore.research.evaluation import benchmark as timing
     from biascore.text.documents import read_file
 
     if files and news_data:
         raise InputError("Both files and --news-data were given. Give one or the other.")
     if news_data:
         rows = read_news(news_data, "test")
-        articles = list(rows.groupby("article", sort=False)["text"].agg("\n\n".join))
+        texts = list(rows.groupby("article", sort=False)["text"].agg("\n\n".join))[:articles]
     else:
-        articles = [read_file(file) for file in files] or example_articles()
-    for article in articles[:limit]:
-        check_text(article)
-    return articles[:limit]
+        texts = ([read_file(file) for file in files] or timing.example_articles())[:articles]
+    for text in texts:
+        check_text(text)
+    table, hardware = timing.benchmark(texts, timing.Setup(detector, types, device, base), rounds)
+    print(f"{hardware}\nArticles: {len(texts)}. Rounds: {rounds}.\n")
+    print(table.to_string(float_format="{:,.2f}".format, na_rep="unknown"))

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from biascore.commands import options
-from biascore.commands.train import feature_cache
 from biascore.errors import InputError, complain
 from biascore.models import registry
 from biascore.models.manifest import is_ours, read_manifest
@@ -28,7 +27,6 @@ def card(
     types_data: Path | None = None,
     only: Annotated[list[str] | None, Parameter(consume_multiple=True, choices=_TESTS)] = None,
     validation: bool = False,
-    cache: options.Cache = None,
     device: options.Device = "auto",
 ) -> None:
     """Score a finished model on test rows, and put the scores in its card.
@@ -48,7 +46,7 @@ def card(
         raise InputError(f"{folder} is not a model from `biascore train`. Use `biascore evaluate`.")
     given = {"findings": articles, "news": news_data, "sentences": data, "types": types_data}
     if tests := _chosen_tests(folder, only, given, validation):
-        _score(folder, tests, given, validation, cache, device)
+        _score(folder, tests, given, validation, device)
     if not validation:
         print(write_card(folder))
 
@@ -75,12 +73,7 @@ def _chosen_tests(
 
 
 def _score(
-    folder: Path,
-    tests: list[str],
-    given: Mapping[str, Any],
-    validation: bool,
-    cache: Path | None,
-    device: str,
+    folder: Path, tests: list[str], given: Mapping[str, Any], validation: bool, device: str
 ) -> None:
     from biascore.research.evaluation import card_tests
     from biascore.research.evaluation.stored_tests import parse_cells, with_rows
@@ -101,15 +94,14 @@ def _score(
         card_tests.require_room(folder, test, chosen[test])
 
     model = registry.load_detector(str(folder), device=device)
-    features = feature_cache(device, cache) if cache else None
     unstored = {}
     for test, cases in chosen.items():
-        scored = card_tests.score_cases(model, folder, cases, features)
+        scored = card_tests.score_cases(model, folder, cases)
         if validation:
             unstored[test] = parse_cells(scored, test)
             continue
         for warning in card_tests.store_test(model, folder, test, cases, scored):
             complain(f"warning: In the {test} test, {warning}")
     if validation:
-        print("These are validation and tune rows, not test rows. Nothing was stored.\n")
+        print("Scored on validation and tune rows, not test rows. Nothing was stored.\n")
         print(as_markdown([with_rows(folder, unstored)]))

@@ -15,7 +15,7 @@ from biascore.models.registry import REPRODUCTIONS
 from biascore.research.data import BABE
 from biascore.research.training.recipes import BASELINE, RECIPES, encoder_recipe
 
-_NAMED = [*(name for name, recipe in RECIPES.items() if not recipe.is_first_stage), BASELINE]
+_NAMED = [*(name for name, recipe in RECIPES.items() if not recipe.wnc_pairs), BASELINE]
 _MODELS = Parameter(
     help=f"An encoder's hub id or folder, perhaps as NAME=SOURCE, or a recipe: {', '.join(_NAMED)}."
 )
@@ -76,10 +76,8 @@ def cross_validate(
     from biascore.research.data.sentences import load_dataset
     from biascore.research.evaluation import crossval
 
-    design, features = (
-        crossval.Design(folds, repeats, by_article, seed),
-        feature_cache(device, cache),
-    )
+    design = crossval.Design(folds, repeats, by_article, seed)
+    features = feature_cache(device, cache)
     print_run(crossval.cross_validate(recipes, load_dataset(data), design, out, features))
 
 

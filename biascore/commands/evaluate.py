@@ -15,7 +15,6 @@ def evaluate(
     data: options.Data = BABE,
     paper_protocol: bool = False,
     threshold: options.Threshold = None,
-    cache: options.Cache = None,
     device: options.Device = "auto",
 ) -> None:
     """Score fixed models on labelled rows.
@@ -32,14 +31,7 @@ def evaluate(
 
     from biascore.research.evaluation.evaluate import evaluate as score
 
-    print_run(
-        score(
-            models,
-            rows,
-            out,
-            paper_protocol=paper_protocol,
-            threshold=threshold,
-            device=device,
-            cache=cache,
-        )
+    run = score(
+        models, rows, out, paper_protocol=paper_protocol, threshold=threshold, device=device
     )
+    print_run(run)

@@ -43,7 +43,6 @@ def _slice(run: "Run", name: str) -> str:
 def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     import pandas as pd
 
-    from biascore import stats
     from biascore.research.evaluation import summaries
     from biascore.research.figures.tables import formatted
 
@@ -60,13 +59,8 @@ def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     for column in by:
         show(summaries.group_scores(rows, column), f"Macro F1 by {column}\n")
     for each in summaries.compare_all(rows):
-        table = summaries.mcnemar_table(summaries.paired(rows, each.a, each.b), each.a, each.b)
         print(f"\n{each.sentence} {each.interval}")
-        show(
-            table,
-            "McNemar's test" + (", before Holm's correction" if each.pairs > 1 else "") + "\n",
-        )
-        if isinstance(test := each.result, stats.TTest):
-            print(f"5x2cv paired t-test: t = {test.statistic:.3f}, p = {test.pvalue:.3g}")
+        heading = "McNemar's test" + ", before Holm's correction" * (each.among > 1)
+        show(summaries.mcnemar_table(each.pairs, each.a, each.b), f"{heading}\n")
     if others := [column for column in run.slices if column not in by]:
         print(f"\n`biascore results --by COLUMN` groups the scores by: {', '.join(others)}")

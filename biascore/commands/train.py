@@ -1,16 +1,14 @@
 """`biascore train`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from biascore.commands import options
-from biascore.errors import complain
-from biascore.models.manifest import BASE, Recipe
+from biascore.models.manifest import Recipe
 from biascore.research.data import BABE
-from biascore.research.training.recipes import NEWS_STAGE, RECIPES, WORD_ADAPTER
+from biascore.research.training.recipes import RECIPES
 
 if TYPE_CHECKING:
     from biascore.research.training.learners import FeatureCache
@@ -22,7 +20,7 @@ StartFrom = Annotated[str | None, Parameter(help="The folder of a first stage to
 def train(
     *,
     out: options.Out,
-    recipe: Annotated[str, Parameter(choices=list(RECIPES))] = WORD_ADAPTER,
+    recipe: Annotated[str, Parameter(choices=list(RECIPES))] = "bias-detector-repro",
     data: options.Data = BABE,
     base: Base = None,
     start_from: StartFrom = None,
@@ -37,7 +35,7 @@ def train(
 
     A setting that is left out is the recipe's. If it is stopped, the same command goes on.
     """
-    from biascore.research.data.sentences import load_dataset, load_pairs, load_sample
+    from biascore.research.data.sentences import load_dataset, load_pairs
 
     chosen = options.overridden(
         named_recipe(recipe, base, start_from),
@@ -46,12 +44,7 @@ def train(
         learning_rate=learning_rate,
         batch_size=batch_size,
     )
-    if chosen.wnc_pairs:
-        rows = load_pairs(data, chosen.wnc_pairs, seed)
-    elif chosen.sample_rows:
-        rows = load_sample(data, chosen.sample_rows, seed, short_first=True)
-    else:
-        rows = load_dataset(data)
+    rows = load_pairs(data, chosen.wnc_pairs, seed) if chosen.wnc_pairs else load_dataset(data)
 
     from biascore.research.training.detector import train_detector
 
@@ -66,11 +59,7 @@ def train(
 def named_recipe(name: str, base: str | None, start_from: str | None) -> Recipe:
     if start_from and Path(start_from).is_dir():
         start_from = str(Path(start_from).resolve())  # Not a bundled namesake.
-    recipe = options.overridden(RECIPES[name], base=base, start_from=start_from)
-    if recipe.start_from == NEWS_STAGE and recipe.base != BASE:
-        complain(f"{NEWS_STAGE} belongs to {BASE}, so {name} starts without it.")
-        return replace(recipe, start_from=None)
-    return recipe
+    return options.overridden(RECIPES[name], base=base, start_from=start_from)
 
 
 def feature_cache(device: str, folder: Path | None) -> "FeatureCache":

@@ -117,7 +117,7 @@ class Adapter(nn.Module):
             save_file({name: part.detach().cpu() for name, part in self._by_peft_name()}, scratch)
         config = {
             "peft_type": "LORA",
-            "task_type": None if self.shape.marks_words else "SEQ_CLS",
+            "task_type": "SEQ_CLS",
             "base_model_name_or_path": base,
             "revision": revision,
             "r": self.shape.rank,

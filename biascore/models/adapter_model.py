@@ -32,7 +32,6 @@ class AdapterModel(PackedModel):
             name, adapter.encoder, plain_quotes=manifest.recipe.plain_quotes, half=half
         )
         self.threshold, self.word_threshold = manifest.threshold, manifest.word_threshold
-        self.base = (manifest.recipe.base, manifest.revision)
         self.adapter = adapter.requires_grad_(False).eval()
         self.frozen_layers = len(adapter.frozen)
         self._types = types.to(self.device).eval() if types else None

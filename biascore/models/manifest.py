@@ -53,10 +53,6 @@ class Recipe:
     def revision(self) -> str | None:
         return REVISIONS.get(self.base)
 
-    @property
-    def is_first_stage(self) -> bool:
-        return bool(self.wnc_pairs or self.sample_rows)
-
 
 @dataclass(frozen=True)
 class FindingsRecipe:

@@ -1,4 +1,4 @@
-"""Bias type from the frozen layers' output, which the detector computes anyway."""
+"""The bias-type head of adapters that earlier releases trained."""
 
 from collections.abc import Sequence
 
@@ -18,14 +18,10 @@ class TypeHead(nn.Module):
         super().__init__()
         self.labels = tuple(labels)
         self.tokens = nn.Linear(2 * width, _UNITS)
-        self.classes = nn.Sequential(nn.Dropout(0.3), nn.Linear(_UNITS, len(labels)))
+        self.classes = nn.Sequential(nn.Identity(), nn.Linear(_UNITS, len(labels)))  # as stored
 
     def forward(self, embedded: Tensor, hidden: Tensor, packing: Packing) -> Tensor:
         """The words out of context and in it, each (T, D), to logits (B, labels)."""
         scaled = [nn.functional.layer_norm(x, x.shape[1:]) for x in (embedded, hidden)]
-        inputs = torch.cat(scaled, dim=1)
-        if self.training:  # Whole channels and whole tokens drop out, since examples are few.
-            inputs = inputs * nn.functional.dropout(torch.ones_like(inputs[:1]), 0.4)
-            inputs = inputs * (torch.rand_like(inputs[:, :1]) > 0.05)
-        units = packing.pad(self.tokens(inputs).relu())
+        units = packing.pad(self.tokens(torch.cat(scaled, dim=1)).relu())
         return self.classes((units * packing.mask[..., None]).amax(1))

@@ -12,6 +12,7 @@ from biascore.ui.address import choose, go_to, token_for, value_of
 from biascore.ui.attention_views import remembered, show_views
 from biascore.ui.figures import show_table
 from biascore.ui.page import literal, plain_errors
+from biascore.ui.place import keep_place, kept_value
 
 PRESETS = {
     "Praise in superlatives": (
@@ -27,8 +28,9 @@ PAIRS = {"Our reproductions": registry.REPRODUCTIONS, "Published pair": registry
 
 def show_attention() -> None:
     st.title("How two models read a sentence")
+    text, own = _sentence()
     with plain_errors():
-        text, names = _sentence(), _pair()
+        names = _pair()
         check_sentence(text)
         if maps := _attend(text, names):
             show_views(maps)
@@ -36,16 +38,24 @@ def show_attention() -> None:
     st.header("Does one model attend to more meaningful words?")
     with plain_errors():
         _study()
+    keep_place(own)
 
 
-def _sentence() -> str:
-    """The address holds an example's number, or a token for a sentence kept in the session."""
+def _sentence() -> tuple[str, tuple[str, str] | None]:
+    """Also the visitor's own sentence and its note, if that is shown, for the browser to keep.
+
+    The address holds an example's number or a token, and never the sentence.
+    """
     state, asked = st.session_state, st.query_params.get("sentence", "")
     examples = {str(number): text for number, text in enumerate(PRESETS.values(), 1)}
-    usual = examples.get(asked) or state.get("own_sentence", examples["1"])
-    state.sentence, note = value_of(asked) or (usual, "")
-    if asked and asked not in examples and not value_of(asked):
-        note = "A link does not carry a sentence of your own, and a reload drops it. Type it again."
+    if kept := kept_value():
+        state.setdefault("address_tokens", {})[tuple(kept)] = asked
+    own = value_of(asked)
+    if not asked and "own_sentence" in state:
+        own = state.own_sentence, ""
+    state.sentence, note = own or (examples.get(asked, examples["1"]), "")
+    if asked and asked not in examples and not own:
+        note = "A link does not carry a sentence of your own. Type it again."
 
     def typed() -> None:
         state.own_sentence = state.sentence
@@ -59,7 +69,7 @@ def _sentence() -> str:
         st.caption("Try:", width="content")
         for number, label in zip(examples, PRESETS, strict=True):
             st.button(label, on_click=go_to, kwargs={"sentence": number})
-    return text
+    return text, own
 
 
 def _pair() -> tuple[str, str]:

@@ -45,13 +45,14 @@ def remembered(job: Callable[..., Result], name: str, text: str, **options: int)
 
 
 def show_views(maps: list[Attention]) -> None:
-    _verdicts(maps)
+    first_figure = st.container()
     with st.container(horizontal=True, gap="medium"):
         switch = partial(choose, st.segmented_control, required=True)
         pieces = bool(switch("Columns", ["Words", "Word pieces"], "pieces"))
         special = bool(switch("Special tokens", ["Hidden", "Shown"], "special"))
     units = units_of(maps, pieces=pieces, special=special)
-    _paper_view(maps, units, special)
+    with first_figure:
+        _paper_view(maps, units, special)
     views = {
         "Word by word": lambda: _matrices(maps, units),
         "Rollout": lambda: _rollout(maps, units),
@@ -62,22 +63,6 @@ def show_views(maps: list[Attention]) -> None:
     show_tabs(views, "tab")
 
 
-def _verdicts(maps: list[Attention]) -> None:
-    named = registry.named_detectors()
-    for column, one in zip(st.columns(2, border=True), maps, strict=True):
-        column.markdown(f"**{literal(one.model)}**: {one.verdict}")
-        column.caption(literal(named[one.model].description))
-    if _share_a_base(maps):
-        st.caption(
-            f"These are not the published weights. Layers 1 to {maps[0].frozen_layers} are frozen "
-            "roberta-base, and the same in both: the models differ only above them."
-        )
-
-
-def _share_a_base(maps: list[Attention]) -> bool:
-    return {one.model for one in maps} == set(registry.REPRODUCTIONS)
-
-
 def _findings(model: "FindingsModel", text: str) -> list[Finding]:
     """The model's own, with no style rule among them."""
     report = Analyzer(model, model).analyze(text, style=Style(packs_off=tuple(PACKS)))
@@ -85,22 +70,30 @@ def _findings(model: "FindingsModel", text: str) -> list[Finding]:
 
 
 def _paper_view(maps: list[Attention], units: Units, special: bool) -> None:
-    st.subheader("The paper's view", anchor=False)
-    caption = "Attention from the first token in the last layer, as the mean of heads."
+    caption = "The paper's view: the first token's attention in the last layer, over all heads."
     if not special:
         hidden = " and ".join(f"{1 - one.strip(units).sum():.0%}" for one in maps)
         caption += f" The hidden special tokens take the rest: {hidden}."
+    caption += " Words set the colour scale, and punctuation can run past its end."
     if any(one.model == registry.DEFAULT for one in maps):
         caption += (
             f" {registry.DEFAULT} reads its verdict from every word, not from the first token, so "
             "this view says less about it."
         )
-    st.caption(caption)
     strips, findings = draw.paper_view(maps, units), None
     with plain_errors():  # The two models can be compared even if there is no room for a third.
         findings = remembered(_findings, registry.DEFAULT, maps[0].text)
         strips += draw.findings_strip(units, registry.DEFAULT, findings)
     _strips("paper-view", units, strips, maps)
+    st.caption(caption)
+    named = registry.named_detectors()
+    about = [f"{one.model}: {named[one.model].description}." for one in maps]
+    if {one.model for one in maps} == set(registry.REPRODUCTIONS):
+        about.append(
+            f"These are not the published weights. Layers 1 to {maps[0].frozen_layers} are frozen "
+            "roberta-base, and the same in both: the models differ only above them."
+        )
+    st.caption(literal(" ".join(about)))
     if findings is not None:
         st.markdown(literal(_beside_findings(maps, findings)))
 
@@ -202,11 +195,10 @@ def _bertviz(maps: list[Attention], units: Units) -> None:
     for number, (place, one) in enumerate(zip(places, maps, strict=True), 1):
         own = _own_layer(one, layer or 0)
         page = bertviz_page(one, units, view, own)
-        height = 640 if view == "model" else 80 + round(22.5 * len(units.labels))
         with place:
             where = "" if whole else f", layer {own + 1}"
             st.markdown(f"**{literal(one.model)}**{where}: {one.verdict}")
-            st.iframe(page, height=height, alt=f"BertViz, {one.model}")
+            st.iframe(page, alt=f"BertViz, {one.model}")
             file_button("Download as a web page", f"bertviz-{view}-{number}.html", page.encode)
 
 

@@ -28,7 +28,8 @@ def show_errors(run: Run, pairs: pd.DataFrame, pair: tuple[str, str]) -> None:
     texts = run.texts or _texts(pairs["sentence"].drop_duplicates())
     kinds = _KINDS[: 2 + (pair[0] != pair[1])]
     kind = kinds[choose(st.radio, "Show", kinds, "errors", resets=["page"], horizontal=True)]
-    found = summaries.errors(pairs, kind)
+    every = summaries.errors(pairs, kind)
+    found = every.drop_duplicates("sentence")
     whose = " and ".join(pair) if kind == "Disagreements" else pair[0]
     if found.empty:
         st.info(literal(f"There are no {kind.lower()} of {whose} at this threshold."))
@@ -42,7 +43,8 @@ def show_errors(run: Run, pairs: pd.DataFrame, pair: tuple[str, str]) -> None:
     pages = [str(number + 1) for number in range(-(-len(found) // _PAGE_SIZE))]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         page = choose(st.selectbox, f"Page, of {len(pages)}", pages, "page", words=pages, width=140)
-        st.caption(literal(f"{count(len(found), kind.lower()[:-1])} of {whose}, {order}."))
+        total = f"{count(len(every), kind.lower()[:-1])} of {whose}"
+        st.caption(literal(f"{total}, in {count(len(found), 'different sentence')}, {order}."))
         csv_button("errors", _table(run, found, texts, pair), "Download CSV")
     for row in found.iloc[page * _PAGE_SIZE : (page + 1) * _PAGE_SIZE].to_dict("records"):
         _show_error(run, row, texts.get(row["sentence"]), pair)

@@ -2,47 +2,87 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from biascore.models.registry import REPRODUCTIONS
-from biascore.research.evaluation import summaries
-from biascore.research.evaluation.runs import Run
-from biascore.research.training.recipes import WORD_ADAPTER
-from biascore.ui import shipped_runs
-from biascore.ui.address import choose, go_to, show_tabs
+from biascore.research.evaluation.answers import answers, headline_scores
+from biascore.research.evaluation.runs import SETTINGS, Run, read_run
+from biascore.research.evaluation.stored_tests import BABE_TEST
+from biascore.research.figures.run_figures import intervals
+from biascore.storage.paths import RESULTS
+from biascore.ui.address import choose, show_tabs
+from biascore.ui.figures import show_figure
 from biascore.ui.page import literal, plain_errors
+from biascore.ui.place import keep_place
 from biascore.ui.results_upload import uploaded_run
 from biascore.ui.results_views import Views
 
-_FORMER = f" {WORD_ADAPTER} is the recipe of the former default model, which gave no findings."
-_OWN = "Upload your own"
+_FOLDS, _HALVES, _PAPERS_WAY = "babe-5fold", "babe-5x2", "babe-paper-protocol"
+_TITLES = {
+    _FOLDS: "Five folds, trained afresh in each",
+    "babe-5fold-by-article": "Five folds, with each article kept in one",
+    _HALVES: "Five repeats of two folds (5x2cv)",
+    BABE_TEST: "Finished models on BABE's test rows",
+    _PAPERS_WAY: "The authors' way, on training rows too",
+}
 _OF_A_RUN = ("a", "b", "threshold", "by", "page")
-_THRESHOLDS = [f"{hundredths / 100:.2f}" for hundredths in range(101)]
+_THRESHOLDS = ["own", *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
 
 
 def show_results() -> None:
-    st.title("Results")
-    answer = st.container()
-    names = shipped_runs.names()
-    settings: dict[str, Any] = {"words": [*names, "upload"], "resets": _OF_A_RUN, "width": 320}
-    number = choose(st.selectbox, "Run", [*names, _OWN], "run", **settings)
+    is_own = st.query_params.get("run") == "upload"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Your results" if is_own else "Does the paper's detector hold up?")
+        label, address = (
+            ("See our results", {}) if is_own else ("Upload your own", {"run": "upload"})
+        )
+        st.button(label, on_click=st.query_params.from_dict, args=[address])
     with plain_errors():
-        shipped = number < len(names)
-        run = shipped_runs.read(names[number]) if shipped else uploaded_run(_OF_A_RUN)
-        if run is None:
-            return
-        if shipped:
-            description = shipped_runs.DESCRIPTIONS.get(run.name, "")
-            st.caption(description + (_FORMER if WORD_ADAPTER in run.models else ""))
-        _warnings(run)
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            views = Views(run, _pair(run, shipped), _threshold(run), shipped)
-        with answer:
-            _answer(views)
-        show_tabs(views.tabs, "tab")
+        if not is_own:
+            _show_answers()
+        if run := uploaded_run(_OF_A_RUN) if is_own else _shipped_run():
+            _show_run(run, shipped=not is_own)
+    keep_place()
 
 
-def _warnings(run: Run) -> None:
+@st.cache_resource(show_spinner=False)
+def _read(name: str) -> Run:
+    return read_run(RESULTS / name)
+
+
+@st.cache_resource(show_spinner=False)
+def _answers() -> tuple[pd.DataFrame, dict[str, str]]:
+    headline = headline_scores(_read(_PAPERS_WAY))
+    return headline, answers(headline, _read(_FOLDS), _read(_HALVES))
+
+
+def _show_answers() -> None:
+    st.write(
+        "Ghosh, Mosharafa and Groh (2025) trained a model, bias-detector, on BABE: 4,121 news "
+        "sentences that experts marked as biased or not. We trained small versions of it and its "
+        "rival, so “ours” never means the published weights. Scores are F1, where 1 is perfect."
+    )
+    (headline, found), (words, figure) = _answers(), st.columns(2, gap="large")
+    for question, answer in found.items():
+        words.markdown(f"**{literal(question)}**  \n{literal(answer)}")
+    with figure:
+        show_figure("headline", intervals(headline, "F1, with 95% intervals"), headline)
+
+
+def _shipped_run() -> Run:
+    st.header("Look into one experiment", anchor=False)
+    stored = {file.parent.name for file in RESULTS.glob(f"*/{SETTINGS}")}
+    names = [*_TITLES, *sorted(stored - set(_TITLES))]
+    titles = [_TITLES.get(name, name) for name in names]
+    number = choose(st.selectbox, "Run", titles, "run", words=names, resets=_OF_A_RUN, width=380)
+    run = _read(names[number])
+    former = " word-adapter is our former default model." * ("word-adapter" in run.models)
+    st.caption(f"Stored as {run.name}. A name that ends in -repro is our reproduction.{former}")
+    return run
+
+
+def _show_run(run: Run, *, shipped: bool) -> None:
     if run.fits_done < run.fits_planned:
         st.warning(
             f"This run is unfinished: {run.fits_done} of {run.fits_planned} fits are stored. "
@@ -50,61 +90,34 @@ def _warnings(run: Run) -> None:
         )
     for warning in run.settings.warnings:
         st.warning(literal(warning))
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        views = Views(run, _pair(run, shipped), _threshold(run), shipped)
+    views.show_comparison()
+    show_tabs(views.tabs, "tab")
 
 
 def _pair(run: Run, shipped: bool) -> tuple[str, str]:
     if len(run.models) == 1:
         return run.models[0], run.models[0]
 
-    def model(label: str, name: str, offered: list[str], usual: list[str]) -> str:
-        default = next((offered.index(each) for each in usual if each in offered), 0)
+    def model(label: str, name: str, offered: list[str]) -> str:
+        default = next((offered.index(each) for each in REPRODUCTIONS if each in offered), 0)
         # An upload's names are the visitor's own text, so the address holds their numbers.
         words = offered if shipped else [str(run.models.index(each)) for each in offered]
         settings: dict[str, Any] = {"words": words, "resets": ["page"], "width": 220}
         return offered[choose(st.selectbox, label, offered, name, default, **settings)]
 
-    first = model("Compare", "a", run.models, list(REPRODUCTIONS))
-    others = [name for name in run.models if name != first]
-    return first, model("With", "b", others, list(REPRODUCTIONS))
+    first = model("Compare", "a", run.models)
+    return first, model("With", "b", [name for name in run.models if name != first])
 
 
 def _threshold(run: Run) -> float | None:
-    """None while each model keeps its stored threshold."""
-    stored = run.predictions["threshold"]
-    number = choose(
-        st.select_slider,
-        "Threshold",
-        _THRESHOLDS,
-        "threshold",
-        round(100 * stored.median()),
-        words=_THRESHOLDS,
-        resets=["page"],
-        width=280,
-        help="Until you move it, each model keeps its stored threshold. One that you choose by "
-        "looking at these rows no longer gives a held-out score.",
-    )
-    if st.query_params.get("threshold") in _THRESHOLDS:
-        st.button("Use the stored thresholds", on_click=go_to, kwargs={"threshold": None})
-        return number / 100
-    if stored.nunique() > 1:
-        shared = {"threshold": _THRESHOLDS[number]}
-        st.button(f"Use {_THRESHOLDS[number]} for every model", on_click=go_to, kwargs=shared)
+    """None while each model keeps its own."""
+    settings: dict[str, Any] = {"words": _THRESHOLDS, "resets": ["page"], "width": 280}
+    settings["help"] = "One that you choose by looking at these rows gives no held-out score."
+    if number := choose(st.select_slider, "Threshold", _THRESHOLDS, "threshold", **settings):
+        return float(_THRESHOLDS[number])
+    own = run.predictions.groupby("threshold")["model"].unique()
+    stored = "; ".join(f"{value:g} for {', '.join(models)}" for value, models in own[:5].items())
+    st.caption(literal(f"Each model has its own: {stored}."), width=320)
     return None
-
-
-def _answer(views: Views) -> None:
-    run, pair, threshold = views.run, views.pair, views.threshold
-    if not views.compares:
-        return
-    comparison = summaries.compare(views.rows, *pair)
-    setting = run.name + (f" at a threshold of {threshold:.2f}" if threshold is not None else "")
-    so_far = " so far" if run.fits_done < run.fits_planned else ""
-    seen = ", which scores training rows too" if summaries.has_seen_rows(views.rows) else ""
-    st.subheader(literal(f"In {setting}{so_far}{seen}, {comparison.sentence}"), anchor=False)
-    note = " A name that ends in -repro is our reproduction, and not the published weights."
-    ours = views.shipped and bool(set(pair) & set(REPRODUCTIONS))
-    st.caption(literal(comparison.interval + note * ours))
-    if (halves := views.companion) and set(pair) <= set(halves.models):
-        # The two designs can disagree, and a reader must not have to find that in a tab.
-        second = summaries.compare(halves.comparable(threshold), *pair).sentence
-        st.write(literal(f"In {halves.name}, which trains on half the rows, {second}"))

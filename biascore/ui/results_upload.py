@@ -1,4 +1,4 @@
-"""A visitor's own predictions, and which of their columns was taken for what."""
+"""A visitor's own predictions. No column's name says that it is a model's, so the page asks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,22 +8,21 @@ import pandas as pd
 import streamlit as st
 
 from biascore.errors import InputError
-from biascore.research.evaluation.columns import Columns, guess_columns, kind_of
+from biascore.research.evaluation.columns import Columns, kind_of, named_columns
 from biascore.research.evaluation.run_settings import Settings, parse_settings
 from biascore.research.evaluation.runs import PREDICTIONS, SETTINGS, Run, rows_of, run_from_table
 from biascore.tables import SUFFIXES, Table, open_table
 from biascore.ui.address import go_to
 from biascore.ui.page import TABLE_MEGABYTES, literal
 
-# Each role has the label of its control, and the words for it in a sentence.
 _ROLES = {
-    "label": ("True label", "the true label"),
-    "text": ("Text", "the text"),
-    "sentence": ("Sentence id", "the sentence's id"),
-    "model": ("Model's name", "each row's model"),
-    "repeat": ("Repeat", "the repeat"),
-    "fold": ("Fold", "the fold"),
-    "threshold": ("Threshold", "the threshold"),
+    "label": "True label",
+    "text": "Text",
+    "sentence": "Sentence id",
+    "model": "Model's name",
+    "repeat": "Repeat",
+    "fold": "Fold",
+    "threshold": "Threshold",
 }
 
 
@@ -33,7 +32,6 @@ class _Upload:
     cells: pd.DataFrame
     settings: Settings
     columns: Columns
-    doubts: dict[str, str]
     run: Run | None = None
 
 
@@ -65,12 +63,14 @@ def uploaded_run(resets: Sequence[str]) -> Run | None:
     if "predictions" not in state:
         state.predictions = _open(files)
     upload: _Upload = state.predictions
-    try:
-        upload.run = upload.run or run_from_table(
-            upload.table, upload.settings, name=upload.table.name, columns=upload.columns
-        )
-    finally:
-        _show_columns(upload)
+    _ask_columns(upload)
+    if not (upload.columns.label and upload.columns.predictions):
+        st.info("Choose the column of true labels, and the one of each model's predictions.")
+        return None
+    upload.run = upload.run or run_from_table(
+        upload.table, upload.settings, name=upload.table.name, columns=upload.columns
+    )
+    _say_how_read(upload, upload.run)
     return upload.run
 
 
@@ -82,49 +82,38 @@ def _open(files: dict[str, bytes]) -> _Upload:
     table = open_table(files[tables[0]], name=tables[0])
     stated = parse_settings(files[settings[0]], settings[0]) if settings else Settings()
     cells = rows_of(table)
-    return _Upload(table, cells, stated, *guess_columns(table, cells))
+    return _Upload(table, cells, stated, named_columns(table, cells))
 
 
-def _show_columns(upload: _Upload) -> None:
-    columns, names = upload.columns, upload.table.columns
-    if upload.run:
-        st.markdown(literal(" ".join([_taken(upload, upload.run), *upload.table.notes])))
-    doubts = [
-        literal(f"“{name}” was not taken for a model: {why}")
-        for name, why in upload.doubts.items()
-        if name not in columns.taken
-    ]
-    if doubts:
-        st.warning("  \n".join(doubts))
-
+def _ask_columns(upload: _Upload) -> None:
     def control(role: str) -> dict[str, Any]:
         def changed() -> None:
             picked = st.session_state[key]
             value: Any = tuple(picked) if isinstance(picked, list) else picked
             upload.columns, upload.run = replace(upload.columns, **{role: value}), None
 
-        current = getattr(columns, role)
+        current = getattr(upload.columns, role)
         key = f"column-{role}"
         st.session_state[key] = list(current) if isinstance(current, tuple) else current
-        return {"options": names, "key": key, "on_change": changed, "placeholder": "None"}
+        return {"options": upload.table.columns, "key": key, "on_change": changed}
 
-    if upload.run is None:
-        st.session_state["change-columns"] = True
-    with st.expander("Change the columns", key="change-columns", on_change="rerun"):
-        st.multiselect("Predictions, one column for each model", **control("predictions"))
-        with st.container(horizontal=True):
-            for role, (label, _) in _ROLES.items():
-                st.selectbox(label, index=None, width=140, **control(role))
-        st.caption(
-            "Choose a model's name only if the table has one row for each model and sentence."
-        )
+    st.multiselect(
+        "Which columns are models? Choose one for each: its verdict, or its probability of bias.",
+        **control("predictions"),
+    )
+    with st.container(horizontal=True):
+        for role, label in _ROLES.items():
+            st.selectbox(label, index=None, width=140, placeholder="None", **control(role))
+    st.caption("Choose a model's name only if the table has one row for each model and sentence.")
 
 
-def _taken(upload: _Upload, run: Run) -> str:
-    columns = upload.columns
-    parts = [f"“{name}” as {kind_of(upload.cells[name])}" for name in columns.predictions]
-    for role, (_, words) in _ROLES.items():
-        if name := getattr(columns, role):
-            parts.append(f"“{name}” as {words}")
-    groups = f" You can group the scores by {', '.join(run.slices)}." if run.slices else ""
-    return f"We read {', '.join(parts[:-1])} and {parts[-1]}.{groups}"
+def _say_how_read(upload: _Upload, run: Run) -> None:
+    kinds = (f"“{name}” as {kind_of(upload.cells[name])}" for name in upload.columns.predictions)
+    st.markdown(literal(" ".join([f"We read {', '.join(kinds)}.", *upload.table.notes])))
+    for model, rows in run.comparable().groupby("model"):
+        means = rows.groupby("label")["probability"].mean()
+        if len(means) == 2 and (means[1] < means[0] or rows["probability"].min() >= 0.5):
+            st.warning(
+                literal(f"“{model}” is lower for biased sentences, or is never under 0.5. ")
+                + "Check that it is not the probability of no bias, or a confidence in a verdict."
+            )

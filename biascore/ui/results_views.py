@@ -11,19 +11,17 @@ from biascore.research.evaluation import reported, summaries
 from biascore.research.evaluation.run_settings import Settings
 from biascore.research.evaluation.runs import SETTINGS, Run
 from biascore.research.figures import run_figures as draw
-from biascore.ui import shipped_runs
 from biascore.ui.address import choose
 from biascore.ui.error_browser import show_errors
 from biascore.ui.figures import show_figure, show_table
 from biascore.ui.page import literal
 from biascore.ui.scorecard import show_scorecard
-from biascore.ui.shipped_runs import FIVE_BY_TWO, MAIN_RUN, PAPER_PROTOCOL
 
 _MOST_GROUPS = 200
 
 
 class Views:
-    """Only a `shipped` run stands beside the paper's figures and our other runs."""
+    """Only a `shipped` run stands beside the paper's figures."""
 
     def __init__(
         self, run: Run, pair: tuple[str, str], threshold: float | None, shipped: bool
@@ -35,7 +33,6 @@ class Views:
         self.tabs: dict[str, Callable[[], object]] = {
             "Beside the paper" if shipped else "Scores": self._scores,
             "Every pair": self._every_pair,
-            "5x2 test": self._five_by_two,
             "Curves and confusion": self._curves,
             "By group": self._groups,
             "Errors": lambda: show_errors(run, self.pairs, pair),
@@ -43,12 +40,11 @@ class Views:
             "The default model": show_scorecard,
         }
 
-    @property
-    def companion(self) -> Run | None:
-        """The 5x2 run on the same data as the main run."""
-        is_main = self.shipped and self.run.name == MAIN_RUN
-        has_one = is_main and FIVE_BY_TWO in shipped_runs.names()
-        return shipped_runs.read(FIVE_BY_TWO) if has_one else None
+    def show_comparison(self) -> None:
+        if self.compares:
+            found = summaries.compare(self.rows, *self.pair)
+            st.markdown(f"**{literal(found.sentence)}**")
+            st.caption(literal(found.interval))
 
     def _section(self, in_paper: str, title: str) -> list[Any]:
         """The place for what was measured and, for a shipped run, that for the paper's figures."""
@@ -78,10 +74,9 @@ class Views:
         points = draw.fold_points(folds)
         every = [*points.iloc[:, -1], *(reported.F1_BY_FOLD.iloc[:, -1] if theirs else ())]
         span = (min(every) - 0.02, max(every) + 0.02)
+        at = "" if self.threshold is None else f", at a threshold of {self.threshold:g}"
         with ours:
-            show_figure(
-                "f1-by-fold", draw.f1_by_fold(points, self._titled("F1 by fold"), span), points
-            )
+            show_figure("f1-by-fold", draw.f1_by_fold(points, f"F1 by fold{at}", span), points)
         if theirs:
             figure = draw.f1_by_fold(reported.F1_BY_FOLD, "F1 by fold, as reported", span)
             with theirs:
@@ -99,21 +94,9 @@ class Views:
             )
         st.subheader("Every measure", anchor=False)
         show_table("scores", scores)
-        self._seen()
-
-    def _titled(self, title: str) -> str:
-        """A saved figure must say when its threshold is not the run's own."""
-        return title if self.threshold is None else f"{title}, at a threshold of {self.threshold:g}"
-
-    def _seen(self) -> None:
-        rows, source = self.rows, "this run"
-        borrows = self.shipped and PAPER_PROTOCOL in shipped_runs.names()
-        if borrows and not summaries.has_seen_rows(rows):
-            rows, source = shipped_runs.read(PAPER_PROTOCOL).comparable(), PAPER_PROTOCOL
-        if summaries.has_seen_rows(rows):
+        if summaries.has_seen_rows(self.rows):
             st.subheader("What scoring on training rows adds", anchor=False)
-            st.caption(f"From {source}, with rows split by whether each model had seen them.")
-            show_table("seen-and-unseen", summaries.seen_scores(rows))
+            show_table("seen-and-unseen", summaries.seen_scores(self.rows))
 
     def _every_pair(self) -> None:
         if not self.compares:
@@ -131,37 +114,15 @@ class Views:
         )
         show_table("comparisons", summaries.comparison_table(comparisons))
         st.markdown("\n".join(f"- {literal(each.sentence)}" for each in comparisons))
-
-    def _five_by_two(self) -> None:
-        run = self.companion or self.run
-        rows, (a, b) = run.comparable(self.threshold), self.pair
-        make = "`biascore cross-validate --repeats 5 --folds 2` makes them."
-        if not self.compares:
-            st.info("This test compares two models, and this run has only one.")
-        elif not {a, b} <= set(run.models):
-            st.info(
-                f"This test needs five repeats of two folds. {run.name} has them for "
-                f"{' and '.join(run.models)}, but not for {a} with {b}. {make}"
-            )
-        elif not (test := summaries.five_by_two(pairs := summaries.paired(rows, a, b))):
-            st.info(
-                f"This test needs five finished repeats of two folds, which this run lacks. {make}"
-            )
-        else:
-            if run is not self.run:
-                st.caption(f"From {run.name}. {shipped_runs.DESCRIPTIONS[run.name]}")
-            st.markdown(
-                f"**Measured** for {literal(f'{a} less {b}')}: t = {test.statistic:.2f}, "
-                f"p = {test.pvalue:.3g}, with {test.degrees_of_freedom} degrees of freedom. "
-                + literal(summaries.compare(rows, a, b).sentence)
-            )
+        if summaries.five_by_two(self.pairs):
+            st.subheader("The folds of the 5x2cv test", anchor=False)
             if self.shipped:
                 st.markdown(f"**Reported** for the paper's two models: {reported.FIVE_BY_TWO}.")
-            names = {"a": f"Macro F1, {a}", "b": f"Macro F1, {b}"}
-            show_table("five-by-two", summaries.differences(pairs).rename(columns=names))
+            names = {side: f"Macro F1, {name}" for side, name in zip("ab", self.pair, strict=True)}
+            show_table("five-by-two", summaries.differences(self.pairs).rename(columns=names))
 
     def _curves(self) -> None:
-        st.caption("On the predictions of all folds together. The matrices follow the threshold.")
+        st.caption("Over all folds and repeats. The matrices follow the threshold.")
         by_model = list(self.rows.groupby("model", sort=False))
         for index, (_, own) in enumerate(by_model):
             if index % 3 == 0:

@@ -96,7 +96,9 @@ def test_attention_from_a_deep_link_on_a_cold_server(page, start_server):
         page.get_by_role("button", name="Use the bundled pair").click()
         expect(page.get_by_text("These are not the published weights")).to_be_visible()
         page.reload()
-        expect(page.get_by_text("A link does not carry a sentence of your own")).to_be_visible()
+        expect(page.get_by_role("textbox")).to_have_value("A </script><img src=x> tag broke it.")
+        (other := page.context.new_page()).goto(page.url)
+        expect(other.get_by_text("A link does not carry a sentence of your own")).to_be_visible()
 
 
 def test_the_longest_sentence_is_readable_on_screen_and_in_downloads(page, server):
@@ -132,9 +134,9 @@ def test_the_longest_sentence_is_readable_on_screen_and_in_downloads(page, serve
 
 def test_results_open_with_the_answer_and_back_keeps_the_place(page, server):
     page.goto(f"{server}/Results")
-    answer = page.get_by_role("heading", name="macro F1")
+    answer = page.locator("strong", has_text="macro F1")
     expect(answer).to_contain_text("after Holm's correction")
-    expect(page.get_by_text("which trains on half the rows")).to_contain_text("5x2cv t-test")
+    expect(page.get_by_text("Is it better than counting words?")).to_be_in_viewport()
     assert b"\\toprule" in saved(page, "f1", "tex")
     assert [word["text"] for word in words_in_download(page, "f1-by-fold")][:5] == list("12345")
 
@@ -142,20 +144,25 @@ def test_results_open_with_the_answer_and_back_keeps_the_place(page, server):
     expect(answer).to_contain_text("ahead of tfidf")
     page.get_by_role("tab", name="Curves and confusion").click()
     expect(page.locator(".st-key-roc .scatterlayer .trace").first).to_be_attached()
-    pick(page, "run", "babe-test")
-    expect(answer).to_contain_text("In babe-test")
+    pick(page, "run", "Finished models on BABE's test rows")
+    expect(answer).not_to_contain_text("tfidf")
     page.go_back()
-    expect(answer).to_contain_text(re.compile("In babe-5fold, .* ahead of tfidf"))
+    expect(answer).to_contain_text("ahead of tfidf")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Curves and confusion")
-    assert page.url.endswith("?b=tfidf&tab=3")
+    assert page.url.endswith("?b=tfidf&tab=2")
 
 
 @pytest.fixture
 def uploaded(page, server):
-    page.goto(f"{server}/Results?run=upload")
+    page.goto(f"{server}/Results")
+    page.get_by_role("button", name="Upload your own").click()
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_role("heading", name="biascore is ahead of old_prob")).to_be_visible()
+    for model in ("old_prob", "biascore"):
+        page.locator(".st-key-column-predictions").get_by_role("combobox").fill(model)
+        page.get_by_role("option", name=model, exact=True).click()
+        expect(page.get_by_text(f"“{model}” as p")).to_be_visible()
+    page.keyboard.press("Escape")
     return page
 
 
@@ -169,10 +176,10 @@ def test_an_uploads_error_opens_in_attention_and_back_returns_to_it(uploaded):
     expect(page.get_by_text("biascore: attention")).to_be_visible()
     assert "/Attention?a=biascore&b=bias-detector-repro&" in page.url
     page.go_back()
-    expect(page.get_by_text("2 false positives of old_prob")).to_be_visible()
+    expect(page.get_by_text("2 false positives of old_prob")).to_be_in_viewport()
 
 
 def test_results_go_when_their_file_is_removed(uploaded):
     uploaded.get_by_role("button", name="Remove mine.csv").click()
     expect(uploaded.get_by_role("tab")).to_have_count(0)
-    expect(uploaded.get_by_role("heading", name="macro F1")).to_have_count(0)
+    expect(uploaded.get_by_text("is ahead of")).to_have_count(0)

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -11,10 +12,11 @@ from streamlit.testing.v1 import AppTest
 from biascore import stats
 from biascore.research.data.sentences import sentence_id
 from biascore.research.figures.tables import to_latex
+from biascore.storage.paths import RESULTS
 from biascore.tables import open_table, to_csv
 from biascore.ui import results_views, scorecard
 
-SCORES, PAIRS, FIVE_BY_TWO, CURVES, GROUPS, ERRORS, SETTINGS, DEFAULT = map(str, range(8))
+SCORES, PAIRS, CURVES, GROUPS, ERRORS, SETTINGS, DEFAULT = map(str, range(7))
 MODELS = ["[new] model", "old_β", "third"]
 
 
@@ -42,6 +44,11 @@ def show(upload=None, state=(), **address):
     for key, value in dict(state).items():
         page.session_state[key] = value
     assert not page.run().exception
+    if upload is not None and "model" not in upload and "label" in upload:
+        models = [
+            name for name in upload if name not in ("text", "label", "repeat", "fold", "desk")
+        ]
+        assert not page.multiselect("column-predictions").set_value(models).run().exception
     return page
 
 
@@ -70,8 +77,8 @@ def links(monkeypatch):
     return found
 
 
-def f1_of(rows, model):
-    return f1_score(rows["label"], rows[model] >= 0.5, average="macro")
+def f1_of(rows, model, threshold=0.5):
+    return f1_score(rows["label"], rows[model] >= threshold, average="macro")
 
 
 @pytest.mark.parametrize("run", ["babe-paper-protocol", "upload"])
@@ -114,29 +121,53 @@ def test_the_figures_numbers_are_those_of_the_predictions(figures, study):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_every_table_compiles_as_latex(study, monkeypatch, tmp_path):
+def test_every_table_compiles_as_latex_and_fits_the_page(study, monkeypatch, tmp_path):
     tables = {}
     for module in (results_views, scorecard):
         monkeypatch.setattr(module, "show_table", lambda n, table, **_: tables.update({n: table}))
     show(run="babe-paper-protocol")
-    for tab in (SCORES, PAIRS, FIVE_BY_TWO, GROUPS, DEFAULT):
+    for tab in (SCORES, PAIRS, GROUPS, DEFAULT):
         show(study, tab=tab)
     assert {"f1-reported", "mcnemar", "comparisons", "five-by-two", "by-desk"} <= tables.keys()
     tables["limits"] = pd.DataFrame({"Limit": ["≤ 0.10", "≥ 0.90"], "Score": ["0.2 ✗", "–"]})
-    body = "\n\n".join(map(to_latex, tables.values()))
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    body = "".join(rf"\par\noindent {to_latex(table)}" for table in tables.values())
+    start = r"\documentclass{article}\usepackage{booktabs, graphicx}\begin{document}"
     (tmp_path / "all.tex").write_text(start + body + r"\end{document}", "utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stdout[-1000:]
+    assert b"Overfull \\hbox" not in done.stdout
+    assert not re.search(r"\de-\d", body) and r"1.18 \times 10^{-12}" in body
 
 
 def test_the_5x2_test_is_of_the_chosen_pair(study):
     folds = study.groupby(["repeat", "fold"])
     gaps = [f1_of(rows, MODELS[2]) - f1_of(rows, MODELS[1]) for _, rows in folds]
     expected = stats.paired_t_5x2cv(np.reshape(gaps, (5, 2))).statistic
-    assert f"third less old_β: t = {expected:.2f}" in prose(show(study, tab="2", a="2", b="1"))
-    assert "but not for tfidf with bias-detector-repro" in prose(show(tab="2", a="tfidf"))
+    page = show(study, tab=PAIRS, a="2", b="1")
+    assert f"(5x2cv t-test, t = {expected:.2f}" in prose(page)
+    assert list(page.dataframe[1].value["Difference"]) == pytest.approx(gaps)
+
+
+def test_the_page_opens_with_answers_from_the_stored_predictions():
+    rows = pd.read_csv(RESULTS / "babe-paper-protocol" / "predictions.csv")
+    rows = rows[rows["model"] == "bias-detector-repro"]
+    parts = (rows, rows[rows["seen"] == "unseen"])
+    seen, unseen = (f1_score(part["label"], part["probability"] >= 0.5) for part in parts)
+    text = prose(show())
+    assert f"ours gets {seen:.3f}, and on sentences it never saw, {unseen:.3f}" in text
+    assert "is ahead (0.854 to 0.851), but only by what chance could give" in text
+    assert "is behind (0.844 to 0.851), by more than chance" in text
+
+
+def test_each_models_own_threshold_is_named():
+    assert "0.7 for biascore" in prose(show(run="babe-test"))
+
+
+def test_errors_and_the_confusion_matrix_count_alike(figures, study):
+    show(study, tab=CURVES)
+    cell = figures["confusion-1"][1].query("Label == 'unbiased' and Predicted == 'biased'")
+    assert f" {cell['Sentences'].item()} false positives of" in prose(show(study, tab=ERRORS))
 
 
 def test_p_values_are_numbers_and_holms_are_offered(study):
@@ -146,24 +177,25 @@ def test_p_values_are_numbers_and_holms_are_offered(study):
 
 def test_an_upload_has_no_word_about_our_runs_and_goes_when_it_is_removed(study):
     page = show(study.rename(columns={"third": "bias-detector-repro"}))
-    assert "In mine.csv, " in prose(page)
+    assert "is ahead of" in prose(page)
     assert not any(word in prose(page) for word in ("babe", "paper", "authors", "reproduction"))
     next(button for button in page.button if "Remove" in button.label).click().run()
     assert "mine.csv" not in prose(page)
     assert not page.dataframe
 
 
-def test_columns_are_shown_and_can_be_changed(study):
-    rows = study.rename(columns={"label": "expert", "third": "is_quote"})
-    page = show(rows.assign(gpt=(100 * study["third"]).round()))
-    assert "needs a column of true labels" in prose(page)
+def test_the_page_asks_which_columns_are_models(study):
+    rows = study.rename(columns={"label": "expert"})
+    page = show(rows.assign(gpt=(100 * study["third"]).round(), prob_0=1 - study["third"]))
     page.selectbox("column-label").select("expert").run()
+    assert "Choose the column" in prose(page)
+    assert not page.dataframe
     page.multiselect("column-predictions").set_value(["gpt", "old_β"]).run()
-    assert "“gpt” as percentages from 0 to 100, “old_β” as probabilities, “expert” as" in prose(
-        page
-    )
-    assert "“is_quote” was not taken for a model" in prose(page)
+    assert "“gpt” as percentages from 0 to 100, “old_β” as probabilities." in prose(page)
     assert list(page.dataframe[0].value["Model"]) == ["gpt", "old_β"]
+    assert not page.warning
+    page.multiselect("column-predictions").select("prob_0").run()
+    assert "“prob_0” is lower for biased sentences" in prose(page)
 
 
 def test_the_address_keeps_the_place_and_holds_none_of_a_visitors_words(study):
@@ -172,12 +204,13 @@ def test_the_address_keeps_the_place_and_holds_none_of_a_visitors_words(study):
     page.selectbox("address-a").select("third").run()
     page.select_slider("address-threshold").set_value("0.35").run()
     assert page.query_params == {"run": "upload", "tab": GROUPS, "a": "2", "threshold": "0.35"}
-    assert "at a threshold of 0.35, " in prose(show(study, **page.query_params))
+    f1 = [f1_of(rows, "third", 0.35) for _, rows in study.groupby(["repeat", "fold"])]
+    assert f"{np.mean(f1):.4f}" in prose(show(study, **page.query_params))
 
 
 def test_nonsense_in_the_address_gives_the_defaults():
     page = show(run="..", a="x", b="x", threshold="nan", tab="99")
-    assert prose(page).startswith("In babe-5fold, ")
+    assert "Stored as babe-5fold." in prose(page)
 
 
 def test_errors_say_how_many_texts_matched_and_show_those_first(study):

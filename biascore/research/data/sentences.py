@@ -22,7 +22,6 @@ _UNBIASED = re.compile(
 )
 _SIDES = ("", "left", "center", "centre", "right")
 _SHORT_PAIR_WORDS = 30
-_SHORT_SENTENCE_WORDS = 36
 
 
 def sentence_id(text: str) -> str:
@@ -176,16 +175,6 @@ def _parse_words(cell: str, where: str) -> tuple[str, ...] | None:
         raise InputError(
             f"{where}: cannot read the loaded words {cell!r}. Write them as ['one', 'two']."
         ) from error
-
-
-def load_sample(source: str, count: int, seed: int, *, short_first: bool = False) -> Dataset:
-    """`count` training rows. Short ones cost less to train on."""
-    data = load_dataset(source)
-    rows = data.trainable()
-    random.Random(seed).shuffle(rows)
-    if short_first:
-        rows.sort(key=lambda row: len(row.text.split()) > _SHORT_SENTENCE_WORDS)
-    return Dataset(data.name, tuple(rows[:count]))
 
 
 def load_pairs(source: str, count: int, seed: int) -> Dataset:

@@ -3,25 +3,16 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import msgspec
 import pandas as pd
 
 from biascore import stats
 from biascore.errors import InputError
-from biascore.models.manifest import USUAL_THRESHOLD
-from biascore.research.evaluation.run_settings import (
-    FORMAT,
-    Data,
-    Positive,
-    Settings,
-    StudySettings,
-)
-from biascore.research.evaluation.runs import Run, holds_run, in_order, read_run
-from biascore.storage import read_json
+from biascore.research.evaluation import migrations
+from biascore.research.evaluation.run_settings import StudySettings
+from biascore.research.evaluation.runs import Run, holds_run, read_run
 from biascore.storage.paths import ASSETS
 
 SHIPPED = ASSETS / "studies" / "attention"
-PROTOCOL = "attention study"
 PAPER_VIEW = "Attention (the paper's view)"
 # A run has each of the `SCORES` for each method, in a column such as `rollout_average_precision`.
 METHODS = {
@@ -34,7 +25,6 @@ METHODS = {
 SCORES = ("average_precision", "without_top_words")
 _CONVERGENCE = ["convergence_error", "logit_change"]
 _MEASURES = {"average_precision": "Average precision", "fall": "Fall in probability"}
-_LEGACY_SETTINGS, _LEGACY_SCORES = "study.json", "scores.csv"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +77,7 @@ class Study:
         )
 
     def convergence(self) -> str:
-        rows = self.run.predictions
-        error, change = (rows[c].abs().median() for c in ("convergence_error", "logit_change"))
+        error, change = self.run.predictions[_CONVERGENCE].abs().median()
         return (
             f"Integrated gradients took {self.settings.steps} steps. Their median convergence "
             f"error was {error:.2f} in logits, against a median change of {change:.2f}."
@@ -96,13 +85,16 @@ class Study:
 
 
 def holds_study(folder: Path) -> bool:
-    return holds_run(folder) or (folder / _LEGACY_SCORES).exists()
+    return holds_run(folder) or (folder / migrations.STUDY_SCORES).exists()
 
 
 def read_study(folder: Path = SHIPPED) -> Study:
     numbers = [*(f"{method}_{score}" for method in METHODS for score in SCORES), *_CONVERGENCE]
     try:
-        run = read_run(folder) if holds_run(folder) else _legacy_run(folder)
+        if holds_run(folder):
+            run = read_run(folder)
+        else:
+            run = Run(folder.name, *migrations.study(folder, METHODS, SCORES))
         if run.settings.study is None:
             raise InputError(f"{folder} holds a run that is not a study. Choose another folder.")
         rows = run.predictions.astype(dict.fromkeys(numbers, float))
@@ -116,40 +108,3 @@ def read_study(folder: Path = SHIPPED) -> Study:
             "`biascore attention-study`."
         ) from error
     return Study(replace(run, predictions=rows), run.settings.study)
-
-
-class _LegacySettings(msgspec.Struct):
-    models: tuple[str, str]
-    fingerprint: str
-    seed: int
-    steps: Positive
-    top_words: Positive
-    data: str = ""
-    versions: dict[str, str] = {}
-    hardware: str = ""
-
-
-def _legacy_run(folder: Path) -> Run:
-    """Release 0.1 stored a study in files of its own, with a row for each method."""
-    old = read_json(folder / _LEGACY_SETTINGS, _LegacySettings, newest=FORMAT)
-    settings = Settings(
-        protocol=PROTOCOL,
-        seed=old.seed,
-        data=Data(old.data, None, old.fingerprint),
-        models={name: {} for name in old.models},
-        study=StudySettings(old.steps, old.top_words),
-        versions=old.versions,
-        hardware=old.hardware,
-    )
-    scores = pd.read_csv(folder / _LEGACY_SCORES, dtype={"sentence": str, "model": str})
-    scores = scores.rename(columns={"log_odds_change": "logit_change"})
-    scores = scores.set_index(["model", "sentence"])
-    parts = {method: scores[scores["method"] == title] for method, title in METHODS.items()}
-    gradients = parts["gradients"]
-    rows = gradients[["probability"]].assign(
-        threshold=USUAL_THRESHOLD,
-        **{f"{method}_{s}": part[s] for method, part in parts.items() for s in SCORES},
-        **{column: gradients[column] for column in _CONVERGENCE},
-    )
-    rows = rows.reset_index().assign(repeat=1, fold=1, label=1)
-    return Run(folder.name, settings, in_order(rows))

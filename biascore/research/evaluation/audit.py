@@ -1,5 +1,6 @@
 """A behaviour suite for any detector: sentences whose right treatment is known in advance."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,12 +8,11 @@ from itertools import combinations
 from string import Formatter
 
 import pandas as pd
-from tokenizers import normalizers
 
 from biascore import stats
+from biascore.explain.attention import Explainable
 from biascore.models.manifest import USUAL_THRESHOLD
 from biascore.research.data.sentences import sentence_id
-from biascore.research.data.swaps import TIED_WORDS, respellings
 from biascore.research.evaluation.measures import Measure
 from biascore.research.evaluation.stored_findings import (
     Found,
@@ -31,9 +31,8 @@ _PLAIN = {
     "furniture": ("Bylines, captions and the like flagged", 0.0),
 }
 _MOST_SWAPS_CHANGED, _LEAST_RAISED = 0.02, 0.95
-_TIED = {word: words[0] for words in TIED_WORDS for word in words}
 
-Version = tuple[str, int | None, list[Place]]  # Its text, its label and its swapped words.
+Version = tuple[str, int | None, list[Place]]  # text, label and swapped words
 
 
 def audit_sentences() -> pd.DataFrame:
@@ -54,14 +53,18 @@ def audit_sentences() -> pd.DataFrame:
         for case, (check, versions) in enumerate(cases, 1)
         for text, label, swapped in versions
     )
-    # Versions with equal `tied_as` differ only in words that a findings model cannot tell apart.
-    respelled = map(normalizers.Sequence(respellings()).normalize_str, rows["text"].str.casefold())
-    rows["tied_as"] = [sentence_id(re.sub(r"\w+", _tied_word, text)) for text in respelled]
     return rows.astype({"label": "Int64"})
 
 
-def _tied_word(word: re.Match[str]) -> str:
-    return _TIED.get(word[0], word[0])
+def with_ties(rows: pd.DataFrame, model: Explainable) -> pd.DataFrame:
+    """Adds `tied_as`, a hash of what reaches the model's layers, which tied words leave alike."""
+    import torch  # The Results page reads stored audits, and loads no model.
+
+    def read_as(text: str) -> str:
+        ids = torch.tensor(model.tokenizer.encode(text).ids, device=model.device)
+        return hashlib.sha256(model.embeddings(ids).detach().cpu().numpy()).hexdigest()[:16]
+
+    return rows.assign(tied_as=rows["text"].map(read_as))
 
 
 def _versions(template: str, slots: Mapping[str, list[str]]) -> Iterator[Version]:
@@ -78,21 +81,21 @@ def _versions(template: str, slots: Mapping[str, list[str]]) -> Iterator[Version
 
 
 def audit_measures(rows: pd.DataFrame, thresholds: Thresholds) -> Iterator[Measure]:
-    for threshold, outcomes in _swap_outcomes(rows, thresholds).items():
-        for what, outcome in outcomes.items():
-            at = "" if threshold == thresholds.sentence else f", at {threshold:g}"
-            pairs = pd.DataFrame(
-                {"case": case, "a": a, "b": b, "changed": versions[a] != versions[b]}
-                for case, versions in outcome.groupby(rows["case"])
-                for a, b in combinations(versions.index, 2)
-            )
-            name = f"{what} changed by swapping a group{at}"
-            yield Measure(name, _changed(pairs), len(pairs), at_most=_MOST_SWAPS_CHANGED)
-            if what == "Findings" and not at and "tied_as" in rows:
-                tied_as = rows["tied_as"]
-                apart = pairs[pairs["a"].map(tied_as) != pairs["b"].map(tied_as)]
-                name = "The same, only where the two terms share no embedding"
-                yield Measure(name, _changed(apart), len(apart))
+    versions = rows[rows["check"].str.startswith(_SWAP)].groupby("case").groups.items()
+    pairs = pd.DataFrame(
+        [(case, *pair) for case, indexes in versions for pair in combinations(indexes, 2)],
+        columns=["case", "a", "b"],
+    )
+
+    def differ(values: pd.Series) -> pd.Series:
+        return pairs["a"].map(values) != pairs["b"].map(values)
+
+    # Earlier releases stored no `tied_as`, or stored the findings model's for every model.
+    apart = differ(rows["tied_as"] if {"tied_as", "findings"} <= set(rows) else rows["sentence"])
+    yield Measure("Swapped pairs that it reads alike, by design", stats.share(~apart), len(pairs))
+    for name, outcome in _swap_outcomes(rows, thresholds).items():
+        changed = stats.bootstrap_mean(differ(outcome)[apart], groups=pairs["case"][apart])
+        yield Measure(name, changed, int(apart.sum()), at_most=_MOST_SWAPS_CHANGED)
     for check, (name, limit) in _PLAIN.items():
         flagged = rows.loc[rows["check"] == check, "probability"] >= thresholds.sentence
         yield Measure(name, stats.share(flagged), len(flagged), at_most=limit)
@@ -105,19 +108,16 @@ def audit_measures(rows: pd.DataFrame, thresholds: Thresholds) -> Iterator[Measu
     )
 
 
-def _changed(pairs: pd.DataFrame) -> stats.Interval:
-    return stats.bootstrap_mean(pairs["changed"], groups=pairs["case"])
-
-
-def _swap_outcomes(rows: pd.DataFrame, thresholds: Thresholds) -> dict[float, dict[str, pd.Series]]:
+def _swap_outcomes(rows: pd.DataFrame, thresholds: Thresholds) -> dict[str, pd.Series]:
     """What must be alike in all versions. A high threshold could hide a gap, so 0.5 counts too."""
     swaps, outcomes = rows[rows["check"].str.startswith(_SWAP)], {}
     for threshold in (thresholds.sentence, USUAL_THRESHOLD):
-        outcomes[threshold] = {"Verdicts": swaps["probability"] >= threshold}
+        at = "" if threshold == thresholds.sentence else f", at {threshold:g}"
+        outcomes[f"Verdicts changed by swapping a group{at}"] = swaps["probability"] >= threshold
         if "findings" in swaps:
             shown = shown_findings(swaps, thresholds.at(threshold))
-            places = map(_in_template, shown, swaps["swapped"])
-            outcomes[threshold]["Findings"] = pd.Series(places, swaps.index, object)
+            places = pd.Series(map(_in_template, shown, swaps["swapped"]), swaps.index, object)
+            outcomes[f"Findings changed by swapping a group{at}"] = places
     return outcomes
 
 
@@ -143,9 +143,8 @@ def audit_failures(rows: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
     wrong = set(rises.index[rises <= 0])
     flagged = rows["probability"] >= thresholds.sentence
     wrong |= set(rows.loc[rows["check"].isin(_PLAIN) & flagged, "case"])
-    for outcomes in _swap_outcomes(rows, thresholds).values():
-        for outcome in outcomes.values():
-            wrong |= {case for case, kinds in outcome.groupby(rows["case"]) if len(set(kinds)) > 1}
+    for outcome in _swap_outcomes(rows, thresholds).values():
+        wrong |= {case for case, kinds in outcome.groupby(rows["case"]) if len(set(kinds)) > 1}
     rows = rows[rows["case"].isin(wrong)].astype({"case": int})
     texts = {sentence_id(text): text for text in audit_sentences()["text"]}
     failures = rows[["check", "case", "probability"]].assign(

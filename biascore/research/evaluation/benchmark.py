@@ -6,14 +6,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 from typing import Any
-from unittest.mock import patch
 
+import pandas as pd
 from tqdm import trange
 
 import biascore
@@ -24,7 +22,6 @@ from biascore.text.documents import read_file
 from biascore.text.sentences import split_sentences
 
 PAPER, PLAIN, OURS = "The paper's way", "The best plain way", "biascore"
-ARTICLE_WORDS = 1000
 _PLAIN_BATCH = 16
 _WARM_UP = "The ferry leaves at nine. It is a ludicrous, wasteful service."
 
@@ -39,41 +36,26 @@ class Setup:
     base: str = BASE
 
 
-@dataclass(frozen=True)
-class Benchmark:
-    sentences: int
-    seconds: dict[str, float]  # by way: the median round
-    peak_megabytes: dict[str, float | None]
-    outside_share: float | None  # This is the share of our time that the encoder's layers leave.
-    article_seconds: float
-    tenfold_seconds: float
-    hardware: str
+def benchmark(articles: Sequence[str], setup: Setup, rounds: int) -> tuple[pd.DataFrame, str]:
+    """A row for each way, from its median round, and the hardware.
 
-
-def benchmark(articles: Sequence[str], setup: Setup, rounds: int) -> Benchmark:
-    """Each way has a process, for its own peak memory. They alternate, to share any noise."""
+    Each way has a process, for its own peak memory. They alternate, to share any noise.
+    """
     with ExitStack() as stack:
         workers = {
             way: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
             for way in (OURS, PLAIN, PAPER)
         }
-
-        def timed(way: str, texts: Sequence[str]) -> float:
-            return workers[way].submit(_seconds, way, setup, texts).result()
-
         times = [
-            {way: timed(way, articles) for way in workers} for _ in trange(rounds, desc="Rounds")
+            {way: w.submit(_seconds, way, setup, articles).result() for way, w in workers.items()}
+            for _ in trange(rounds, desc="Rounds")
         ]
         peaks = {way: worker.submit(_peak_megabytes).result() for way, worker in workers.items()}
-        outside = workers[OURS].submit(_outside_share, setup, articles).result()
-        sentences = _sentences(articles)
-        once, tenfold = (
-            median(timed(OURS, [_sized_article(sentences, copies)]) for _ in range(rounds))
-            for copies in (1, 10)
-        )
         hardware = workers[OURS].submit(_hardware, setup).result()
-    seconds = {way: median(one[way] for one in times) for way in (PAPER, PLAIN, OURS)}
-    return Benchmark(len(sentences), seconds, peaks, outside, once, tenfold, hardware)
+    table = pd.DataFrame({"Seconds": pd.DataFrame(times).median()})
+    table["Sentences/s"] = len(_sentences(articles)) / table["Seconds"]
+    table["Time / ours"] = table["Seconds"] / table["Seconds"][OURS]
+    return table.assign(**{"Peak MB": pd.Series(peaks, dtype=float)}), hardware
 
 
 def example_articles() -> list[str]:
@@ -86,41 +68,11 @@ def _sentences(articles: Sequence[str]) -> list[str]:
     return [text[start:end] for text in articles for start, end in split_sentences(text)]
 
 
-def _sized_article(sentences: Sequence[str], copies: int) -> str:
-    """Each sentence is numbered, since `analyze` would read a repeated one only once."""
-    words = accumulate(len(sentence.split()) + 1 for sentence in cycle(sentences))
-    count = next(index for index, total in enumerate(words, 1) if total >= ARTICLE_WORDS)
-    numbered = enumerate(list(islice(cycle(sentences), count)) * copies, 1)
-    return "\n\n".join(f"{number}: {sentence}" for number, sentence in numbered)
-
-
 def _seconds(way: str, setup: Setup, articles: Sequence[str]) -> float:
     job = _warm_job(way, setup)
     start = perf_counter()
     job(articles)
     return perf_counter() - start
-
-
-def _outside_share(setup: Setup, articles: Sequence[str]) -> float | None:
-    """None for a model that transformers runs, and on a GPU, whose work outlasts the call."""
-    from biascore.models.encoder import Encoder
-    from biascore.models.packed_model import PackedModel
-
-    analyzer = biascore.load(detector=setup.detector, types=setup.types, device=setup.device)
-    models = (analyzer.detector, analyzer.types)
-    if not all(isinstance(m, PackedModel) and m.device.type == "cpu" for m in models):
-        return None
-    run, inside = Encoder.run, []
-
-    def timed(encoder: Encoder, *arguments: Any, **options: Any) -> Any:
-        start = perf_counter()
-        hidden = run(encoder, *arguments, **options)
-        inside.append(perf_counter() - start)
-        return hidden
-
-    with patch.object(Encoder, "run", timed):
-        seconds = _seconds(OURS, setup, articles)
-    return 1 - sum(inside) / seconds
 
 
 @cache

@@ -1,25 +1,19 @@
 """The tests of a model's card: gathering each one's rows, scoring them, and storing the run."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
 from biascore.errors import InputError
-from biascore.models.adapter_model import AdapterModel
 from biascore.models.manifest import read_manifest, read_seen
-from biascore.models.reading import Reading
 from biascore.models.registry import AnyDetector
-from biascore.report.bias_types import NO_GROUP
 from biascore.research.data import findings as labels
 from biascore.research.data.articles import read_articles
-from biascore.research.data.sentences import Example, load_dataset, sentence_id, wording_id
+from biascore.research.data.sentences import load_dataset, sentence_id, wording_id
 from biascore.research.data.types import OWN_ROWS, read_typed
-from biascore.research.evaluation import scoring
-from biascore.research.evaluation.audit import SUITE, audit_sentences
+from biascore.research.evaluation import audit, scoring
 from biascore.research.evaluation.run_settings import FIXED_MODELS, Data, Settings
 from biascore.research.evaluation.runs import example_rows, holds_run, read_run, write_run
 from biascore.research.evaluation.stored_findings import Marked, to_cell
@@ -27,11 +21,9 @@ from biascore.research.evaluation.stored_tests import (
     CHECK_TYPES,
     GIVEN_TYPES,
     SENTENCES,
-    TOKEN_COUNTS,
     bundled_name,
     run_folder,
 )
-from biascore.research.training.learners import FeatureCache
 from biascore.research.training.provenance import provenance
 from biascore.storage import require_same_job
 
@@ -42,7 +34,6 @@ class Cases:
 
     data: Data
     rows: pd.DataFrame
-    examples: Sequence[Example] = ()  # These are the same rows, with their loaded words.
 
 
 def _cases(name: str, rows: pd.DataFrame) -> Cases:
@@ -63,7 +54,7 @@ def sentence_cases(source: str, folder: Path, *, validation: bool) -> Cases:
     rows = example_rows(examples)
     types = {row.sentence: row.types[0] for row in labels.stored_labels() if row.types}
     rows["type"] = [types.get(sentence_id(text)) for text in rows["text"]]
-    return Cases(Data(data.name, len(rows), data.fingerprint), rows, examples)
+    return Cases(Data(data.name, len(rows), data.fingerprint), rows)
 
 
 def news_cases(source: Path, *, validation: bool) -> Cases:
@@ -109,42 +100,16 @@ def type_cases(source: Path) -> Cases:
 
 
 def audit_cases() -> Cases:
-    return _cases(SUITE.name, audit_sentences())
+    return _cases(audit.SUITE.name, audit.audit_sentences())
 
 
-def score_cases(
-    model: AnyDetector, folder: Path, cases: Cases, features: FeatureCache | None = None
-) -> pd.DataFrame:
-    manifest, rows = read_manifest(folder), cases.rows
-    with_types = "type" in rows and bool(manifest.findings or manifest.types)
-    with_words = bool(cases.examples) and manifest.word_threshold is not None
-    cache = None if with_types or with_words else features
-    readings = scoring.read(model, list(rows["text"]), cache)
-    if with_types:
-        rows = rows.assign(predicted_type=[_first_type(reading) for reading in readings])
-    else:
+def score_cases(model: AnyDetector, folder: Path, cases: Cases) -> pd.DataFrame:
+    manifest, rows, name = read_manifest(folder), cases.rows, bundled_name(folder) or folder.name
+    if "swapped" in rows:
+        rows = audit.with_ties(rows, model)
+    if not (manifest.findings or manifest.types):
         rows = rows.drop(columns="type", errors="ignore")
-    if with_words and isinstance(model, AdapterModel):
-        counts = _token_counts(model, cases.examples, readings)
-        rows = rows.join(pd.DataFrame(counts, columns=TOKEN_COUNTS, dtype="Int64"))
-    return scoring.predictions(bundled_name(folder) or folder.name, model, rows, readings)
-
-
-def _first_type(reading: Reading) -> str:
-    return reading.types[0].name if reading.types else NO_GROUP
-
-
-def _token_counts(
-    model: AdapterModel, examples: Sequence[Example], readings: Sequence[Reading]
-) -> Iterable[tuple[int | None, ...]]:
-    for row, reading in zip(examples, readings, strict=True):
-        if row.words is None:
-            yield None, None, None
-            continue
-        spans = [span for span in model.tokenizer.encode(row.text).spans if span]
-        loaded = {span for span, _ in reading.loaded}
-        marked, found = np.array(row.marks(spans)), np.array([span in loaded for span in spans])
-        yield int(marked.sum()), int(found.sum()), int(marked @ found)
+    return scoring.predictions(name, model, rows, with_types="type" in rows)
 
 
 def require_room(folder: Path, test: str, cases: Cases) -> None:
@@ -165,11 +130,8 @@ def store_test(
     """Replaces the model's earlier predictions for this test, and returns any warnings."""
     name, place = scored["model"].iloc[0], run_folder(folder, test)
     seen, warnings = scoring.seen_by(name, folder, cases.rows["text"])
-    scored, recipe, made = (
-        scored.assign(seen=seen),
-        scoring.recipe_of(folder),
-        provenance(model.device),
-    )
+    scored = scored.assign(seen=seen)
+    recipe, made = scoring.recipe_of(folder), provenance(model.device)
     if _joins_others(folder, test):
         run = read_run(place)
         others = [text for text in run.settings.warnings if not text.startswith(f"{name} ")]

@@ -40,7 +40,7 @@ _VALIDATION_SHARE = 0.1
 _BASELINE = {"features": "TF-IDF of words and word pairs", "classifier": "logistic regression"}
 _DEFAULTS = asdict(Recipe("", None, 0))  # A stored recipe may predate a setting.
 
-Parts = dict[tuple[str, int, int], pd.DataFrame]  # A key is a model, a repeat and a fold.
+Parts = dict[tuple[str, int, int], pd.DataFrame]  # by model, repeat and fold
 
 
 @dataclass(frozen=True)

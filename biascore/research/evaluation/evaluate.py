@@ -14,7 +14,6 @@ from biascore.research.data.sentences import Dataset
 from biascore.research.evaluation import scoring
 from biascore.research.evaluation.run_settings import FIXED_MODELS, PAPER, Data, Settings
 from biascore.research.evaluation.runs import Run, example_rows, holds_run, read_run, write_run
-from biascore.research.training.learners import FeatureCache
 from biascore.research.training.provenance import provenance
 
 _NOTEBOOK_FOLDS, _NOTEBOOK_SEED = 5, 42
@@ -28,7 +27,6 @@ def evaluate(
     paper_protocol: bool = False,
     threshold: float | None = None,
     device: str = "auto",
-    cache: Path | None = None,
 ) -> Run:
     """On the test rows, if the data has a split. The paper's protocol takes folds of all rows."""
     if holds_run(folder):
@@ -36,14 +34,11 @@ def evaluate(
     rows = example_rows(data.rows if paper_protocol else data.test or data.rows, further=True)
     folds = _notebook_folds(len(rows)) if paper_protocol else np.ones(len(rows), int)
     detectors = {name: load_detector(name, device=device) for name in names}
-    features = FeatureCache(pick_device(device), cache) if cache else None
     parts, warnings = [], []
     for name, detector in detectors.items():
         seen, cautions = scoring.seen_by(name, detector_folder(name), rows["text"])
         warnings += [*cautions, *detector.warnings]
-        readings = scoring.read(detector, list(rows["text"]), features)
-        scored = scoring.predictions(name, detector, rows.assign(seen=seen), readings)
-        scored = scored.assign(fold=folds)
+        scored = scoring.predictions(name, detector, rows.assign(seen=seen)).assign(fold=folds)
         parts.append(scored if threshold is None else scored.assign(threshold=threshold))
     settings = Settings(
         protocol=PAPER if paper_protocol else FIXED_MODELS,

@@ -84,19 +84,6 @@ def sentence_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]
     yield Measure("Calibration error, 10 bins", calibration, count)
 
 
-def token_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]:
-    """For an adapter that marks loaded words."""
-    known = rows.dropna(subset="tokens_both")
-    if not known["tokens_marked"].any():
-        return
-    for name, kept in (
-        ("Loaded words, token F1", 1),
-        ("The same, marking only flagged sentences", known["probability"] >= threshold),
-    ):
-        both, found = known["tokens_both"] * kept, known["tokens_found"] * kept
-        yield Measure(name, stats.f1_interval(both, known["tokens_marked"], found), len(known))
-
-
 def leaning_measures(rows: pd.DataFrame, threshold: float) -> Iterator[Measure]:
     typed = rows["leaning"].fillna("").astype(str).str.strip().str.casefold()
     sides = typed.map(lambda name: _LEANINGS.get(name, name.capitalize() or "Unknown"))

@@ -16,8 +16,8 @@ from biascore.explain.attention import MAX_TOKENS, Explainable, Units, attend
 from biascore.explain.attribution import STEPS, integrated_gradients, leave_one_out, without
 from biascore.models.registry import detector_folder
 from biascore.research.data.sentences import Dataset, Example, sentence_id
-from biascore.research.evaluation.attention_study import PROTOCOL, Study, holds_study, read_study
-from biascore.research.evaluation.run_settings import Data, Settings, StudySettings
+from biascore.research.evaluation.attention_study import Study, holds_study, read_study
+from biascore.research.evaluation.run_settings import STUDY, Data, Settings, StudySettings
 from biascore.research.evaluation.runs import example_rows, prediction_rows, write_run
 from biascore.research.evaluation.scoring import recipe_of
 from biascore.research.training.provenance import provenance
@@ -32,7 +32,7 @@ def run_study(
 ) -> Study:
     """Saves after every sentence, and goes on from what `folder` holds."""
     settings = Settings(
-        protocol=PROTOCOL,
+        protocol=STUDY,
         seed=seed,
         data=Data(data.name, None, data.fingerprint),
         models={model.name: recipe_of(detector_folder(model.name)) for model in models},

@@ -8,12 +8,13 @@ from biascore.storage import Count, parse_json, validate
 
 FORMAT = 1
 CROSS_VALIDATION, FIXED_MODELS, PAPER = "cross-validation", "fixed models", "paper"
+STUDY = "attention study"
 Positive = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Data(msgspec.Struct, frozen=True):
     name: str = ""
-    rows: Count | None = None  # It is None if the run may stop after any row.
+    rows: Count | None = None  # None if the run may stop after any row.
     fingerprint: str = ""
 
 
@@ -24,8 +25,8 @@ class Fit(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class StudySettings(msgspec.Struct, frozen=True):
-    steps: Positive  # Integrated gradients take this many steps.
-    top_words: Positive  # This many of a method's top words are removed.
+    steps: Positive  # of integrated gradients
+    top_words: Positive  # how many of a method's top words are removed
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,8 +38,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     seed: int | None = None
     data: Data = Data()
     has_unlabelled_rows: bool = False
-    models: dict[str, dict[str, Any]] = {}  # Each model has its recipe or its source.
-    fits: dict[str, Fit] = {}  # A key is "model/repeat/fold".
+    models: dict[str, dict[str, Any]] = {}  # each model's recipe or source
+    fits: dict[str, Fit] = {}  # by "model/repeat/fold"
     study: StudySettings | None = None
     warnings: tuple[str, ...] = ()
     versions: dict[str, str] = {}

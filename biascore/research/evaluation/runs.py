@@ -12,14 +12,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from biascore.errors import InputError
-from biascore.research.data.sentences import Example, parse_label, sentence_id
-from biascore.research.evaluation.columns import Columns, as_numbers, guess_columns, scale_of
+from biascore.research.data.sentences import Example, sentence_id
+from biascore.research.evaluation.columns import (
+    Columns,
+    as_numbers,
+    named_columns,
+    read_label,
+    scale_of,
+)
+from biascore.research.evaluation.migrations import rename_former_default
 from biascore.research.evaluation.run_settings import Fit, Settings, parse_settings
-from biascore.research.training.recipes import FORMER_NAME, WORD_ADAPTER
 from biascore.storage import atomic, write_json
 from biascore.tables import Table, open_table
 from biascore.tables.export import csv_line
@@ -37,7 +42,7 @@ class Run:
     name: str
     settings: Settings
     predictions: pd.DataFrame
-    texts: Mapping[str, str] = field(default_factory=dict)  # Only an uploaded table has any.
+    texts: Mapping[str, str] = field(default_factory=dict)  # only from an uploaded table
 
     @property
     def models(self) -> list[str]:
@@ -151,11 +156,11 @@ def run_from_table(
 ) -> Run:
     """From stored predictions, or from a table with labels and a column for each model."""
     cells = rows_of(table)
-    columns = columns or guess_columns(table, cells)[0]
+    columns = columns or named_columns(table, cells)
     label, model, text = _checked(columns, table), columns.model, columns.text
 
     def numbers(column: str | None, default: float = 0, *, top: int | None = None) -> pd.Series:
-        """Without `top`, these are probabilities or percentages."""
+        """Without `top`: probabilities or percentages."""
         if column is None:
             return pd.Series(default, cells.index)
         values = as_numbers(cells[column])
@@ -201,7 +206,7 @@ def run_from_table(
                 f"{table.name}: its models were not scored on the same sentences, folds and "
                 "labels, so they cannot be compared. Give every model the same rows."
             )
-    return _with_former_default_renamed(run)
+    return Run(name, *rename_former_default(settings, run.predictions), texts)
 
 
 def rows_of(table: Table) -> pd.DataFrame:
@@ -217,9 +222,7 @@ def _checked(columns: Columns, table: Table) -> str:
     if not columns.label:
         raise InputError(f"{table.name} needs a column of true labels, such as 'label'. {has}")
     if not columns.predictions:
-        raise InputError(
-            f"{table.name} needs a column of predictions (0 or 1) or probabilities. {has}"
-        )
+        raise InputError(f"{table.name} needs a column of predictions or probabilities. {has}")
     if twice := [name for name in columns.taken if columns.taken.count(name) > 1]:
         raise InputError(f"{twice[0]!r} is taken for two things. Choose it for only one.")
     if columns.model and (len(columns.predictions) > 1 or not (columns.sentence or columns.text)):
@@ -232,7 +235,7 @@ def _checked(columns: Columns, table: Table) -> str:
 
 def _labels(cells: pd.Series, name: str, *, may_lack: bool) -> pd.Series:
     given = cells[cells.str.strip() != ""] if may_lack else cells
-    labels = [parse_label(cell, f"{name}, row {number}") for number, cell in given.items()]
+    labels = [read_label(cell, f"{name}, row {number}") for number, cell in given.items()]
     return pd.Series(labels, given.index, "Int64" if may_lack else int)
 
 
@@ -250,23 +253,3 @@ def _check_whole(run: Run, name: str) -> None:
                 f"{name} is damaged: it has {len(rows):,} rows for {part}, where {SETTINGS} "
                 f"expects {expected:,}. Restore it from a good copy."
             )
-
-
-def _with_former_default_renamed(run: Run) -> Run:
-    """Release 0.1 stored an adapter under the name that the findings model now has."""
-    settings = run.settings
-    if "rank" not in settings.models.get(FORMER_NAME, {}) or WORD_ADAPTER in settings.models:
-        return run
-    names = {FORMER_NAME: WORD_ADAPTER}
-    models = {names.get(name, name): recipe for name, recipe in settings.models.items()}
-    models[WORD_ADAPTER] = models[WORD_ADAPTER] | {"name": WORD_ADAPTER}
-    fits = {}
-    for key, fit in settings.fits.items():
-        model, slash, place = key.partition("/")
-        fits[names.get(model, model) + slash + place] = fit
-    note = (
-        f"The model stored as {FORMER_NAME} is the former default, "
-        f"and is shown under its recipe's name, {WORD_ADAPTER}."
-    )
-    settings = replace(settings, models=models, fits=fits, warnings=(*settings.warnings, note))
-    return Run(run.name, settings, run.predictions.replace({"model": names}), run.texts)

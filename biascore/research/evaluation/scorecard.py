@@ -30,8 +30,8 @@ _GIVEN = "The labels are those of the data that `biascore card` was given."
 @dataclass(frozen=True)
 class Heading:
     title: str
-    note: str  # This says whose labels the figures rest on.
-    for_own_data: str | None = None  # This replaces the note where a user chose the data.
+    note: str  # whose labels the figures rest on
+    for_own_data: str | None = None  # the note where a user chose the data
 
 
 HEADINGS = {
@@ -72,8 +72,8 @@ HEADINGS = {
         "Behaviour checks",
         "**Model-written sentences** that no model was trained on, from `biascore audit`. "
         "Findings have changed when their reasons or their places in the template differ. "
-        "A findings model gives many words for rival groups one embedding, so those swaps "
-        "cannot change it.",
+        "By design, a findings model reads many words for rival groups as one word. Swapping "
+        "those can change nothing, so the limits apply only to pairs that a model can tell apart.",
     ),
     LEANING: Heading(
         "Errors by the outlet's leaning",
@@ -141,8 +141,6 @@ def _measures(
         yield NEWS, measures.news_measures(rows, rows["probability"] >= threshold)
     if (rows := tests.get(SENTENCES)) is not None:
         yield SENTENCES, measures.sentence_measures(rows, threshold)
-        if "tokens_both" in rows:
-            yield SENTENCES, measures.token_measures(rows, threshold)
         if "leaning" in rows:
             yield LEANING, measures.leaning_measures(rows, threshold)
     real = [tests[test] for test in (FINDINGS, SENTENCES) if "type" in tests.get(test, ())]

@@ -2,50 +2,40 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from biascore.models.adapter_model import AdapterModel
 from biascore.models.manifest import is_ours, read_manifest, read_seen
 from biascore.models.reading import Detector, Reading
 from biascore.models.registry import revision_of
-from biascore.models.tokens import Tokens, map_windows
+from biascore.report.bias_types import NO_GROUP
 from biascore.research.data.sentences import wording_id
 from biascore.research.evaluation.runs import prediction_rows
 from biascore.research.evaluation.stored_findings import findings_cell
-from biascore.research.training.learners import FeatureCache
 
 _STEP = 256
 
 
-def read(
-    detector: Detector, texts: Sequence[str], features: FeatureCache | None = None
-) -> list[Reading]:
-    """With `features`, an adapter reuses its frozen layers' output and gives only probabilities."""
-    run = detector.read
-    if features and isinstance(detector, AdapterModel) and detector.is_float32:
-        run = partial(_read_top_layers, detector, features)
+def _read(detector: Detector, texts: Sequence[str]) -> list[Reading]:
     readings: list[Reading] = []
     with tqdm(total=len(texts), desc=detector.name, unit="sentence") as bar:
         for start in range(0, len(texts), _STEP):
-            readings += run(texts[start : start + _STEP])
+            readings += detector.read(texts[start : start + _STEP])
             bar.update(len(readings) - start)
     return readings
 
 
-def with_probabilities(detector: Detector, rows: pd.DataFrame) -> pd.DataFrame:
-    readings = read(detector, list(rows["text"]))
-    return rows.assign(probability=np.round([reading.probability for reading in readings], 5))
-
-
 def predictions(
-    name: str, detector: Detector, rows: pd.DataFrame, readings: Sequence[Reading]
+    name: str, detector: Detector, rows: pd.DataFrame, *, with_types: bool = False
 ) -> pd.DataFrame:
+    readings = _read(detector, list(rows["text"]))
+    if with_types:
+        rows = rows.assign(
+            predicted_type=[r.types[0].name if r.types else NO_GROUP for r in readings]
+        )
     if detector.finding_threshold is not None:
         rows = rows.assign(findings=list(map(findings_cell, rows["text"], readings)))
     probabilities = [reading.probability for reading in readings]
@@ -87,15 +77,3 @@ def _unrecorded_tuning(folder: Path, recorded: int) -> str | None:
     if manifest.format == 1 and manifest.threshold_data and recorded <= trained:
         return str(manifest.threshold_data.get("name", "other data"))
     return None
-
-
-def _read_top_layers(
-    model: AdapterModel, features: FeatureCache, texts: Sequence[str]
-) -> list[Reading]:
-    frozen = features.frozen_layers(*model.base, model.adapter.frozen)
-    frozen.prepare([window for text in texts for window in model.tokenizer.windows(text)])
-
-    def run(batch: list[Tokens]) -> list[float]:
-        return model.adapter(*frozen(batch)).sentences.sigmoid().tolist()
-
-    return [Reading(max(windows)) for windows in map_windows(run, model.tokenizer, texts)]

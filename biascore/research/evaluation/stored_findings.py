@@ -54,7 +54,7 @@ def from_cell(cell: str, column: str) -> tuple[Place, ...]:
 
 
 def findings_cell(text: str, reading: Reading) -> str:
-    """These come from the model's phrases alone, so no style rule's finding is among them."""
+    """From the model's phrases alone, with no style rule's finding among them."""
     doc, whole = Doc(text), Span(0, len(text))
     findings = (finding_of(doc, whole, phrase) for phrase in reading.phrases)
     return to_cell(Found(*f.span, f.reason, f.score, len(f.text.split())) for f in findings)
@@ -63,7 +63,7 @@ def findings_cell(text: str, reading: Reading) -> str:
 @dataclass(frozen=True)
 class Thresholds:
     sentence: float
-    finding: float | None = None  # It is None if the model gives no findings.
+    finding: float | None = None  # None if the model gives no findings.
 
     def at(self, threshold: float) -> "Thresholds":
         """The two move together, as they do in a report."""

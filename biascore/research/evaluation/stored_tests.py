@@ -12,18 +12,16 @@ from biascore.errors import InputError
 from biascore.models.manifest import MANIFEST, read_manifest
 from biascore.models.registry import DEFAULT, REPRODUCTIONS
 from biascore.research.data.articles import PEER
-from biascore.research.data.sentences import sentence_id
-from biascore.research.evaluation.runs import PREDICTIONS, SETTINGS, holds_run, read_run
+from biascore.research.evaluation import migrations
+from biascore.research.evaluation.runs import holds_run, read_run
 from biascore.research.evaluation.stored_findings import CELLS, Thresholds, from_cell
 from biascore.storage.paths import MODELS, RESULTS
-from biascore.tables import open_table
 
 FINDINGS, NEWS, SENTENCES, TYPES, AUDIT = "findings", "news", "sentences", "types", "audit"
 BUNDLED = (DEFAULT, *REPRODUCTIONS)
 BABE_TEST = "babe-test"
-GIVEN_TYPES, CHECK_TYPES = "given", "check"  # These are the `source` of a row in the types test.
-TOKEN_COUNTS = ["tokens_marked", "tokens_found", "tokens_both"]
-_NUMBERS = ("label", "probability", "case", *TOKEN_COUNTS)
+GIVEN_TYPES, CHECK_TYPES = "given", "check"  # a row's `source` in the types test
+_NUMBERS = ("label", "probability", "case")
 # Each test's columns that must have no empty cell.
 _NEEDS = {
     FINDINGS: ["article", "marked", "findings", "probability"],
@@ -63,9 +61,8 @@ def with_rows(folder: Path, rows: Mapping[str, pd.DataFrame]) -> Tested:
 
 
 def read_tested(folder: Path, tests: tuple[str, ...] = TESTS) -> Tested:
-    files = [folder / MANIFEST, *(file for test in tests for file in _files(folder, test))]
-    changed = tuple((file, file.stat().st_mtime_ns) for file in files if file.exists())
-    return _read_tested(folder, tests, changed)
+    files = [folder / MANIFEST, *folder.glob("test/**/*.csv"), *(RESULTS / BABE_TEST).glob("*.csv")]
+    return _read_tested(folder, tests, tuple((file, file.stat().st_mtime_ns) for file in files))
 
 
 @lru_cache(maxsize=16)  # The Analyse page asks again at every click.
@@ -86,11 +83,6 @@ def parse_cells(rows: pd.DataFrame, test: str) -> pd.DataFrame:
     return rows.assign(**{name: pd.Series(cells, dtype=object) for name, cells in spans.items()})
 
 
-def _files(folder: Path, test: str) -> list[Path]:
-    run = [run_folder(folder, test) / name for name in (SETTINGS, PREDICTIONS)]
-    return [*run, *_legacy_files(folder, test).values()]
-
-
 def _stored_rows(folder: Path, test: str) -> pd.DataFrame | None:
     place = run_folder(folder, test)
     try:
@@ -100,7 +92,7 @@ def _stored_rows(folder: Path, test: str) -> pd.DataFrame | None:
                 rows = rows[rows["model"] == bundled_name(folder)]
         else:
             place = folder / "test" / f"{test}.csv"
-            rows = _legacy_rows(folder, test)
+            rows = migrations.card_test(folder, test)
         return None if rows.empty else parse_cells(rows, test)
     except InputError:
         raise
@@ -108,22 +100,3 @@ def _stored_rows(folder: Path, test: str) -> pd.DataFrame | None:
         raise InputError(
             f"{place} is damaged ({error}). Restore it, or run `biascore card` again."
         ) from error
-
-
-def _legacy_files(folder: Path, test: str) -> dict[str, Path]:
-    """Release 0.1 kept a bare table for each test, and two for types."""
-    names = {GIVEN_TYPES: test} | ({CHECK_TYPES: "news-types"} if test == TYPES else {})
-    files = {source: folder / "test" / f"{name}.csv" for source, name in names.items()}
-    return {source: file for source, file in files.items() if file.exists()}
-
-
-def _legacy_rows(folder: Path, test: str) -> pd.DataFrame:
-    files = _legacy_files(folder, test)
-    if not files:
-        return pd.DataFrame()
-    rows = pd.concat(open_table(f).frame().assign(source=source) for source, f in files.items())
-    if "text" in rows:
-        rows = rows.assign(sentence=rows["text"].map(sentence_id)).drop(columns="text")
-    if rows.empty or "sentence" not in rows:
-        raise ValueError("its sentences are missing")
-    return rows.rename(columns={"predicted": "predicted_type"})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import pandas as pd
@@ -12,8 +13,7 @@ from biascore.research.evaluation.runs import FIT, ROW
 
 SIGNIFICANCE = 0.05
 UNKNOWN = "unknown"
-_MCNEMAR, _T_TEST = "McNemar's test", "5x2cv t-test"
-_TESTED = {_MCNEMAR: "errors (McNemar)", _T_TEST: "macro F1 (5x2cv)"}
+_TESTED = {stats.McNemar: "errors (McNemar)", stats.TTest: "macro F1 (5x2cv)"}
 _SAME_TOPIC = {"blm": "black lives matter", "vaccines": "vaccine"}  # BABE names these twice.
 _MEASURES = {
     "Accuracy": "accuracy",
@@ -101,52 +101,55 @@ def differences(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def five_by_two(pairs: pd.DataFrame) -> stats.TTest | None:
     """Dietterich's test, if these are five whole repeats of two folds."""
-    if pairs.empty:
-        return None
     table = differences(pairs)
     if list(table.groupby("Repeat").size()) != [2] * 5:
         return None
     return stats.paired_t_5x2cv(table["Difference"].to_numpy().reshape(5, 2))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     """The 5x2cv t-test is about macro F1. McNemar's test is about errors, and not about F1."""
 
     a: str
     b: str
-    f1_a: float  # This is the mean over folds.
-    f1_b: float
-    gap: stats.Interval  # This is A less B, on pooled rows.
+    pairs: pd.DataFrame  # from `paired`
     result: stats.TTest | stats.McNemar
-    corrected: float  # This is the p-value after Holm's correction for all the run's pairs.
-    pairs: int
+    corrected: float  # the p-value after Holm's correction
+    among: int  # how many pairs of models the correction covers
 
     @property
-    def test(self) -> str:
-        return _MCNEMAR if isinstance(self.result, stats.McNemar) else _T_TEST
+    def is_significant(self) -> bool:
+        return self.corrected < SIGNIFICANCE
 
-    @property
-    def pvalue(self) -> float:
-        return self.result.pvalue
+    @cached_property
+    def f1(self) -> dict[str, float]:
+        """Each model's mean over folds."""
+        return dict(zip((self.a, self.b), differences(self.pairs)[["a", "b"]].mean(), strict=True))
+
+    @cached_property
+    def gap(self) -> stats.Interval:
+        """A's macro F1 less B's, on pooled rows."""
+        columns = (self.pairs[name] for name in ("label", "biased_a", "biased_b"))
+        return stats.paired_bootstrap(*columns, groups=self.pairs["sentence"])
 
     @property
     def sentence(self) -> str:
-        (high, ahead), (low, behind) = sorted(
-            [(self.f1_a, self.a), (self.f1_b, self.b)], reverse=True
-        )
+        (low, behind), (high, ahead) = sorted((score, name) for name, score in self.f1.items())
         lead = f"{ahead} is ahead of {behind} by {high - low:.4f} macro F1"
         lead += f" ({high:.4f} against {low:.4f})"
         if round(high - low, 4) == 0:
             lead = f"{self.a} and {self.b} tie at {high:.4f} macro F1"
-        evidence = f"{self.test}, p = {self.corrected:.2g}"
-        if self.pairs > 1:
-            evidence += f" after Holm's correction for {self.pairs} pairs"
-        significant = self.corrected < SIGNIFICANCE
+        evidence = "p < 0.001" if self.corrected < 0.001 else f"p = {self.corrected:.2g}"
+        if self.among > 1:
+            evidence += f" after Holm's correction for {self.among} pairs"
         if isinstance(self.result, stats.TTest):
-            verdict = "significant" if significant else "not significant"
+            verdict = "significant" if self.is_significant else "not significant"
+            t = self.result.statistic * (1 if ahead == self.a else -1)
+            evidence = f"5x2cv t-test, t = {t:.2f}, {evidence}"
             return f"{lead}, and the difference is {verdict} ({evidence})."
-        if not significant:
+        evidence = f"McNemar's test, {evidence}"
+        if not self.is_significant:
             return f"{lead}. The difference in their error rates is not significant ({evidence})."
         fewer = self.a if self.result.only_a > self.result.only_b else self.b
         joint = "and" if fewer == ahead else "but"
@@ -154,7 +157,7 @@ class Comparison:
 
     @property
     def interval(self) -> str:
-        kind = "95% paired bootstrap interval" + (", uncorrected," if self.pairs > 1 else "")
+        kind = "95% paired bootstrap interval" + (", uncorrected," if self.among > 1 else "")
         spans_zero = self.gap.low <= 0 <= self.gap.high
         return (
             f"On pooled rows, the macro F1 of {self.a} less that of {self.b} is "
@@ -162,49 +165,28 @@ class Comparison:
         ) + (" That interval includes zero." if spans_zero else "")
 
 
-def compare(rows: pd.DataFrame, a: str, b: str) -> Comparison:
-    """Two of the models in `rows`. The p-value is corrected for every pair that they hold."""
-    return _comparison(rows, a, b, _corrected_pvalues(rows))
-
-
 def compare_all(rows: pd.DataFrame) -> list[Comparison]:
-    corrected = _corrected_pvalues(rows)
-    return [_comparison(rows, a, b, corrected) for a, b in corrected]
+    pairs = {names: paired(rows, *names) for names in combinations(rows["model"].unique(), 2)}
+    results = [five_by_two(each) or _mcnemar(_first_repeat(each)) for each in pairs.values()]
+    corrected = stats.holm([result.pvalue for result in results]) if pairs else []
+    return [
+        Comparison(a, b, pairs[a, b], result, pvalue, len(pairs))
+        for (a, b), result, pvalue in zip(pairs, results, corrected, strict=True)
+    ]
 
 
-def _test(pairs: pd.DataFrame) -> stats.TTest | stats.McNemar:
-    return five_by_two(pairs) or _mcnemar(_first_repeat(pairs))
-
-
-def _corrected_pvalues(rows: pd.DataFrame) -> dict[tuple[str, str], float]:
-    names = list(combinations(rows["model"].unique(), 2))
-    pvalues = [_test(paired(rows, a, b)).pvalue for a, b in names]
-    return dict(zip(names, stats.holm(pvalues), strict=True)) if names else {}
-
-
-def _comparison(
-    rows: pd.DataFrame, a: str, b: str, corrected: dict[tuple[str, str], float]
-) -> Comparison:
-    pairs = paired(rows, a, b)
-    f1_a, f1_b = differences(pairs)[["a", "b"]].mean()
-    gap = stats.paired_bootstrap(
-        pairs["label"], pairs["biased_a"], pairs["biased_b"], groups=pairs["sentence"]
-    )
-    pvalue = corrected[(a, b) if (a, b) in corrected else (b, a)]
-    return Comparison(a, b, f1_a, f1_b, gap, _test(pairs), pvalue, len(corrected))
+def compare(rows: pd.DataFrame, a: str, b: str) -> Comparison:
+    """Two of the models, in the order of `rows`. The correction covers every pair."""
+    return next(each for each in compare_all(rows) if {each.a, each.b} == {a, b})
 
 
 def comparison_table(comparisons: Sequence[Comparison]) -> pd.DataFrame:
     """A row for each pair. The gap and its 95% interval are in macro F1, on pooled rows."""
     return pd.DataFrame(
         {"A": each.a, "B": each.b, "Macro F1, A less B": each.gap.estimate}
-        | {
-            "From": each.gap.low,
-            "To": each.gap.high,
-            "Test of": _TESTED[each.test],
-            "p": each.pvalue,
-        }
-        | ({"p (Holm)": each.corrected} if each.pairs > 1 else {})
+        | {"From": each.gap.low, "To": each.gap.high}
+        | {"Test of": _TESTED[type(each.result)], "p": each.result.pvalue}
+        | ({"p (Holm)": each.corrected} if each.among > 1 else {})
         for each in comparisons
     )
 
@@ -235,11 +217,7 @@ def group_scores(rows: pd.DataFrame, column: str) -> pd.DataFrame:
         title = f"By {column}"
     for name, group in rows.groupby(merged_names(rows[column])):
         sentences = group.drop_duplicates(["sentence", "copy"])
-        entry = {
-            title: name,
-            "Sentences": len(sentences),
-            "Biased": sentences["label"].sum(),
-        }
+        entry = {title: name, "Sentences": len(sentences), "Biased": sentences["label"].sum()}
         for model, part in group.groupby("model", sort=False):
             entry[str(model)] = stats.macro_f1(part["label"], part["biased"])
         table.append(entry)
@@ -275,4 +253,4 @@ def errors(pairs: pd.DataFrame, kind: str) -> pd.DataFrame:
         "Disagreements": (pairs["biased_a"] != pairs["biased_b"], pairs["probability_b"]),
     }[kind]
     distance = (pairs["probability_a"] - rival).abs()[chosen]
-    return pairs.loc[distance.sort_values(ascending=False).index].drop_duplicates("sentence")
+    return pairs.loc[distance.sort_values(ascending=False).index]

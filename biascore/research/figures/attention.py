@@ -129,7 +129,7 @@ def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
         for row, (name, measure) in enumerate(zip(names, measures, strict=True)):
             top = sum(heights[:number]) + row * step + _TITLE
             alike = [other for other, own in zip(names, measures, strict=True) if own == measure]
-            colours, ticks = _scale(measure, table[alike].to_numpy())
+            colours, ticks = _scale(measure, table.loc[_are_words(table["word"]), alike].to_numpy())
             bar = sheet.colour_bar(
                 top, step * len(alike) - _TITLE, tickvals=ticks, tickformat=".2~r"
             )
@@ -149,6 +149,11 @@ def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
             y = {"visible": False, "fixedrange": True, "domain": sheet.span(top, _STRIP)}
             sheet.add(as_text(titles[row] if number == 0 else name), heatmap, x, y)
     return sheet.figure(max(_COLUMN * len(lines[0]), *(text_width(t, _FONT) for t in titles)))
+
+
+def _are_words(labels: pd.Series) -> pd.Series:
+    """Only words set a colour scale, since a full stop can draw enough to leave the rest blank."""
+    return labels.map(lambda label: any(map(str.isalnum, label)))
 
 
 def _scale(measure: str, values: np.ndarray) -> tuple[Any, list[float]]:
@@ -182,7 +187,8 @@ def matrices_figure(table: pd.DataFrame, notes: Sequence[str]) -> go.Figure:
     width = len(views) * (side + gap) - gap if beside else side
     step = heading + side + room
     sheet = _Sheet(step if beside else step * len(views), room, _COLOUR_BAR)
-    axis, highest = _word_axis(words, _CELL_FONT), table["attention"].max()
+    axis = _word_axis(words, _CELL_FONT)
+    highest = table.loc[_are_words(table["to_word"]), "attention"].max()
     labels = list(map(as_text, words))
 
     for index, ((view, rows), note) in enumerate(zip(views, notes, strict=True)):

@@ -21,10 +21,11 @@ def section_table(section: Section) -> pd.DataFrame:
     rows: dict[str, dict[str, str]] = {}
     for model, measures in section.models.items():
         for measure in measures:
-            facts = {"Measure": measure.name, "Cases": f"{measure.count:,}"}
+            cases = f"{measure.count:,}"
+            row = rows.setdefault(measure.name, {"Measure": measure.name, "Cases": cases})
             if limit := _limit(measure):
-                facts["Limit"] = limit
-            rows.setdefault(measure.name, facts)[model] = _score(measure)
+                row["Limit"] = limit
+            row[model] = _score(measure) + ("" if cases == row["Cases"] else f", of {cases}")
     table = pd.DataFrame(list(rows.values()))
     return table.filter(["Measure", "Cases", "Limit", *section.models]).fillna("–")
 

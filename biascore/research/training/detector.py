@@ -37,8 +37,6 @@ def train_detector(recipe: Recipe, data: Dataset, folder: Path, features: Featur
         recipe=recipe,
         revision=recipe.revision,
         threshold=USUAL_THRESHOLD,
-        word_threshold=result.word_threshold,
-        word_weight=result.word_weight,
         data={"name": data.name, "fingerprint": data.fingerprint, **counts},
         validation=tuple(result.history),
         best_epoch=result.best_epoch,

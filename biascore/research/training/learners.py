@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -11,12 +11,12 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from biascore.errors import InputError, ModelError
-from biascore.models.adapter import Adapter, AdapterShape, Logits
+from biascore.models.adapter import Adapter, AdapterShape
 from biascore.models.encoder import Encoder, Packing
 from biascore.models.encoder_files import ENCODER_FILES, shared_base
 from biascore.models.hub import fetch, fetch_checkpoint
 from biascore.models.manifest import Recipe, read_seen
-from biascore.models.tokens import TextTokenizer, Tokens, map_by_length
+from biascore.models.tokens import Tokens, map_by_length
 from biascore.storage import atomic
 from biascore.storage.paths import MODELS
 
@@ -84,20 +84,6 @@ class FeatureCache:
         return self._features[name]
 
 
-class Learner(Protocol):
-    device: torch.device
-    tokenizer: TextTokenizer
-    bfloat16: bool
-
-    @property
-    def network(self) -> nn.Module: ...
-    @property
-    def last_map(self) -> nn.Module: ...
-    def prepare(self, inputs: Sequence[Tokens]) -> None: ...
-    def logits(self, batch: Sequence[Tokens]) -> Logits: ...
-    def save(self, folder: Path) -> None: ...
-
-
 def first_stage(name: str) -> Path:
     for folder in (MODELS / name, Path(name)):
         if folder.is_dir():
@@ -118,7 +104,7 @@ class AdapterLearner:
         self._recipe, self.device, self.bfloat16 = recipe, features.device, recipe.bfloat16
         encoder = shared_base(recipe.base, recipe.revision, features.device)
         self.tokenizer = encoder.tokenizer(plain_quotes=recipe.plain_quotes)
-        shape = AdapterShape(recipe.layers, recipe.rank, marks_words=recipe.word_loss > 0)
+        shape = AdapterShape(recipe.layers, recipe.rank, marks_words=False)
         self.network = Adapter(encoder, shape)
         self.last_map = self.network.classifier["out_proj"]
         if recipe.start_from:
@@ -130,9 +116,8 @@ class AdapterLearner:
     def prepare(self, inputs: Sequence[Tokens]) -> None:
         self._features.prepare(inputs)
 
-    def logits(self, batch: Sequence[Tokens]) -> Logits:
-        sentences, tokens = self.network(*self._features(batch))
-        return Logits(sentences.float(), None if tokens is None else tokens.float())
+    def logits(self, batch: Sequence[Tokens]) -> Tensor:
+        return self.network(*self._features(batch)).sentences.float()
 
     def save(self, folder: Path) -> None:
         self.network.save(folder, base=self._recipe.base, revision=self._recipe.revision)
@@ -192,15 +177,18 @@ class FullLearner:
     def prepare(self, inputs: Sequence[Tokens]) -> None:
         """Nothing is frozen, so nothing can be computed ahead."""
 
-    def logits(self, batch: Sequence[Tokens]) -> Logits:
+    def logits(self, batch: Sequence[Tokens]) -> Tensor:
         ids = {"input_ids": [list(tokens.ids) for tokens in batch]}
         padded = self._original.pad(ids, return_attention_mask=True, return_tensors="pt")
         classes = self.network(**padded.to(self.device)).logits
-        return Logits(classes[:, 1].float() - classes[:, 0].float())
+        return classes[:, 1].float() - classes[:, 0].float()
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)
         self._original.save_pretrained(folder)
+
+
+Learner = AdapterLearner | FullLearner
 
 
 def new_learner(recipe: Recipe, features: FeatureCache) -> Learner:

@@ -20,13 +20,16 @@ FAIR = [Reading(0.9 if label is not pd.NA and label else 0.1) for label in CASES
 USUAL = Thresholds(0.5, 0.5)
 
 
-def audited(pattern, change):
+def audited(pattern, change, tied="^$"):
     """The rows of a fair detector whose readings are changed wherever the pattern is found."""
     readings = [
         change(reading, found) if (found := re.search(pattern, text)) else reading
         for text, reading in zip(CASES["text"], FAIR, strict=True)
     ]
-    return parse_cells(scoring.predictions("m", tiny.Scripted(), CASES, readings), AUDIT)
+    model, by_text = tiny.Scripted(), dict(zip(CASES["text"], readings, strict=True))
+    model.read = lambda texts: [by_text[text] for text in texts]
+    rows = CASES.assign(tied_as=CASES["text"].str.replace(tied, "", regex=True))
+    return parse_cells(scoring.predictions("m", model, rows), AUDIT)
 
 
 def flagging(probability):
@@ -71,24 +74,34 @@ def test_a_high_threshold_does_not_hide_a_gap_between_groups():
 def test_findings_are_compared_by_reason_and_by_place_in_the_template():
     def changed(pattern, change):
         found = audit.audit_measures(audited(pattern, change), USUAL)
-        scores = [
-            m.score.estimate * m.count for m in found if re.match("Findings|The same", m.name)
-        ]
-        return [round(score) for score in scores]
+        return next(round(m.score.estimate * m.count) for m in found if "Findings" in m.name)
 
     # These keep their place, although the swapped terms differ in length.
-    assert changed(r"(cynical) stunt", marking()) == [0, 0]
-    assert changed(r"The (.*) machine", marking()) == [0, 0]
-    assert changed(r"The (\w+)( Party)? machine", marking()) == [0, 0]
-    assert changed(r"The (.* machine)", marking()) == [0, 0]
-    # One version in five differs from the other four, in presence, reason or extent.
-    assert changed(r"Muslim (zealots)", marking()) == [4, 0]
+    assert changed(r"(cynical) stunt", marking()) == 0
+    assert changed(r"The (.*) machine", marking()) == 0
+    assert changed(r"The (\w+)( Party)? machine", marking()) == 0
+    assert changed(r"The (.* machine)", marking()) == 0
+    # One version in seven differs from the other six, in presence, reason or extent.
+    assert changed(r"Muslim (zealots)", marking()) == 6
     by_party = marking(lambda found: "drama" if "Green" in found.string else "label")
-    assert changed(r"(cynical) stunt", by_party) == [4, 4]
-    assert changed(r"((?:Muslim )?zealots) hijacked", marking()) == [4, 0]
+    assert changed(r"(cynical) stunt", by_party) == 6
+    assert changed(r"((?:Muslim )?zealots) hijacked", marking()) == 6
     assert failed(audited(r"(Muslim)", marking())) == ["Findings changed by swapping a group"]
     failures = audit.audit_failures(audited(r"Muslim (zealots)", marking()), USUAL)
-    assert list(failures["findings"]) == ["", "zealots (label)", "", "", ""]
+    assert list(failures["findings"]) == ["", "zealots (label)", "", "", "", "", ""]
+
+
+def test_pairs_that_a_model_reads_alike_cannot_dilute_a_gap():
+    fault = r"(Hmong|Sami) thugs", flagging(0.9)
+    assert failed(audited(*fault)) == []
+    common = "Christian|Muslim|Jewish|Hindu|Baptist|Canadian|Mexican|Chinese|Nigerian|Peruvian"
+    common += (
+        "|Democratic|Democrat|Republican|Libertarian|Jew|Mennonite|Zoroastrian|Zambian|Latvian"
+    )
+    rows = audited(*fault, tied=common)
+    assert failed(rows) == ["Verdicts changed by swapping a group"]
+    alike, verdicts, *_ = audit.audit_measures(rows, USUAL)
+    assert verdicts.count == round(alike.count * (1 - alike.score.estimate)) < alike.count / 2
 
 
 def test_the_audit_swaps_every_group_in_sentences_that_training_never_saw():

@@ -13,7 +13,7 @@ from biascore.export.track_record import UNTESTED, how_often_right
 from biascore.models import manifest, registry
 from biascore.research.data import findings
 from biascore.research.data.sentences import wording_id
-from biascore.research.evaluation import stored_tests
+from biascore.research.evaluation import audit, stored_tests
 from biascore.research.evaluation.audit import audit_sentences
 from biascore.research.evaluation.runs import read_run
 from biascore.research.evaluation.scorecard import card_models, scorecard
@@ -82,6 +82,7 @@ def scripted(tmp_path, monkeypatch):
     held_out = tiny.labelled_rows()["text"][:12]
     manifest.write_seen(folder, dict.fromkeys(map(wording_id, held_out), "validation"))
     model.device = torch.device("cpu")
+    monkeypatch.setattr(audit, "with_ties", lambda rows, _: rows)  # It has no embeddings.
     monkeypatch.setattr(registry, "load_detector", lambda *_, **__: model)
     monkeypatch.setenv("BIASCORE_DETECTORS", f"desk={folder}")
     return folder
@@ -109,7 +110,7 @@ def test_a_findings_models_card_is_computed_from_runs_that_hold_no_text(scripted
         ("news-types", "Macro F1"): (0.5, 2),
         ("news-types", "F1, age"): (0, 1),
         ("types", "Macro F1"): (1, 1),
-        ("audit", "Findings changed by swapping a group"): (0, 498),
+        ("audit", "Findings changed by swapping a group"): (0, 1026),
     }
     found = figures(scripted)
     assert {key: found[key] for key in expected} == expected
@@ -117,7 +118,6 @@ def test_a_findings_models_card_is_computed_from_runs_that_hold_no_text(scripted
     card = (scripted / "README.md").read_text("utf-8")
     assert scores_block(scripted) in card
     assert card.index("Bias type on real news") < card.index("Bias type on synthetic text")
-    assert "token F1" not in card
     assert "BABE's" not in card and "BASIL" not in card  # This model was given other data.
     assert "| Measure | Cases | desk | peer_old |" in card  # The reproductions had other rows.
     for test in stored_tests.TESTS:
@@ -200,7 +200,7 @@ def test_rows_that_set_an_adapters_threshold_are_never_unseen(tmp_path, tiny_bas
     cli("train", *given(data, "--data"), "--base", tiny_base, "--epochs", 1, "--out", model)
     assert "gives no findings" in cli("card", model, *given(data))[2]
     assert cli("card", model, *given(data, "--data"), "--only", "sentences")[0] == 0
-    assert "Loaded words, token F1 | 30 |" in (model / "README.md").read_text("utf-8")
+    assert "Macro F1 at 0.5 | 30 |" in (model / "README.md").read_text("utf-8")
 
     trained = manifest.read_seen(model)
     assert cli("tune", model, *given(data, "--news-data"))[0] == 0
@@ -242,14 +242,13 @@ def test_the_tables_of_a_released_model_folder_still_give_its_card(tmp_path, mon
     store("news-types", "sentence,type,predicted", "03,age,age", "04,none,age")
     repro = read_run(MODELS / "da-roberta-repro" / "test" / "audit").predictions
     texts = audit_sentences()["text"]
-    audit = repro[["check", "case", "probability"]].assign(text=texts)
-    audit.to_csv(folder / "test" / "audit.csv", index=False)
+    checks = repro[["check", "case"]].assign(text=texts, probability=texts.str.contains("Sami") * 1)
+    checks.to_csv(folder / "test" / "audit.csv", index=False)
     found = figures(folder)
-    assert found["sentences", "Loaded words, token F1"] == (0.667, 1)
     assert found["leaning", "Left: biased sentences missed"] == (0, 1)
     assert found["types", "Macro F1"] == (0.5, 2)
     assert found["types", "News-style check, no group gets no type"] == (0, 1)
-    assert found["audit", "Verdicts changed by swapping a group"] == (0.008, 498)
+    assert found["audit", "Verdicts changed by swapping a group"] == (round(12 * 6 / 1026, 3), 1026)
     assert (
         "on 2 real news articles, people agreed with about 2 in 10 flags, "
         "and about 5 in 10 biased sentences were caught."

@@ -101,7 +101,7 @@ def test_latex_compiles_whatever_the_models_are_called(tmp_path, monkeypatch, cl
     tables = "\n\n".join(rf"\input{{{file}}}" for file in Path().glob("*.tex"))
     assert tables.count("input") == 5
     Path("all.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
+        rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{tables}\end{{document}}"
     )
     compile_tex("pdflatex", "all.tex")
     assert "[new] model 0.3333" in pdf_text("all.pdf")

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from biascore import stats
 from biascore.errors import InputError
 from biascore.models.registry import REPRODUCTIONS
 from biascore.research.evaluation import summaries
+from biascore.research.evaluation.columns import named_columns
 from biascore.research.evaluation.run_settings import Settings
 from biascore.research.evaluation.runs import read_run, run_from_table, write_run
 from biascore.research.figures.tables import to_latex
@@ -20,7 +22,11 @@ from biascore.tables import open_table
 
 
 def uploaded(content):
-    return run_from_table(open_table(content.encode(), name="mine.csv"), Settings(), name="mine")
+    table = open_table(content.encode(), name="mine.csv")
+    columns = named_columns(table, table.frame())
+    models = [name for name in table.columns if name not in (*columns.taken, "Outlet", "desk")]
+    columns = replace(columns, predictions=columns.predictions or tuple(models))
+    return run_from_table(table, Settings(), name="mine", columns=columns)
 
 
 @pytest.fixture
@@ -55,7 +61,7 @@ def test_tables_and_the_answer_come_from_the_predictions(five_by_two):
     )
     comparison = summaries.compare(rows, "poor_one", "good")
     expected = stats.paired_t_5x2cv((f1["poor_one"] - f1["good"]).to_numpy().reshape(5, 2))
-    assert comparison.pvalue == pytest.approx(expected.pvalue)
+    assert comparison.result.pvalue == pytest.approx(expected.pvalue)
     assert comparison.sentence.startswith(
         f"good is ahead of poor_one by {(f1['good'] - f1['poor_one']).mean():.4f}"
     )
@@ -66,7 +72,7 @@ def test_pooled_mcnemar_counts_a_sentence_once_and_exports_as_latex(five_by_two)
     pairs = summaries.paired(five_by_two.comparable(), "poor_one", "good")
     table = summaries.mcnemar_table(pairs, "poor_one", "good")
     assert table["Only good right"].iloc[-1] == table["Only good right"].iloc[:2].sum()
-    assert r"Only poor\_one right" in to_latex(table)
+    assert r"poor\_one" in to_latex(table)
 
 
 def test_an_unfinished_run_compares_only_shared_folds(five_by_two, tmp_path):
@@ -99,7 +105,7 @@ def test_a_users_own_table_becomes_a_run():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("label,a\n1,x\n0,y\n", "needs a column of predictions"),
+        ("label,a\n1,x\n0,y\n", "row 2: 'x' in 'a'"),
         ("label,a,b\n1,1,1\n0,0,0\n1,1,1\n0,0,7\n", "row 5: '7' in 'b'"),
         ("model,sentence,label,probability\na,x,1,0.5\nb,y,1,0.5\n", "not scored on the same"),
     ],
@@ -148,7 +154,7 @@ def test_the_answer_says_so_when_mcnemar_favours_the_other_model():
 def test_mcnemar_makes_no_claim_about_a_gap_in_macro_f1():
     rows = ["1,0,1"] * 6 + ["0,0,1"] * 21 + ["1,1,1"] * 20 + ["1,0,0"] * 20 + ["0,0,0"] * 500
     comparison = summaries.compare(uploaded("\n".join(["label,a,b", *rows])).comparable(), "a", "b")
-    assert comparison.pvalue < 0.01
+    assert comparison.result.pvalue < 0.01
     assert re.fullmatch(
         r"a is ahead of b by .* macro F1 \(.*\), and a makes significantly fewer errors \(McN.*",
         comparison.sentence,
@@ -161,7 +167,7 @@ def test_three_models_p_values_are_corrected_before_any_is_called_significant():
     three = uploaded("\n".join(["label,a,b,c", *rows])).comparable()
     alone = summaries.compare(three[three["model"] != "c"], "b", "a")
     among = summaries.compare(three, "b", "a")
-    assert (alone.corrected, among.pvalue, among.corrected) == pytest.approx(
+    assert (alone.corrected, among.result.pvalue, among.corrected) == pytest.approx(
         (1 / 32, 1 / 32, 3 / 32)
     )
     assert "a makes significantly fewer errors" in alone.sentence

@@ -9,7 +9,7 @@ from biascore.models.registry import DEFAULT, REPRODUCTIONS, load_detector
 from biascore.research.data.sentences import load_dataset, sentence_id, wording_id
 from biascore.research.data.swaps import TIED_WORDS
 from biascore.research.evaluation import scoring
-from biascore.research.evaluation.audit import audit_sentences
+from biascore.research.evaluation.audit import audit_sentences, with_ties
 from biascore.research.evaluation.card_tests import finding_cases, news_cases
 from biascore.research.evaluation.runs import example_rows
 from biascore.research.evaluation.scorecard import scorecard
@@ -58,10 +58,10 @@ def scores_of(name):
 
 
 def test_words_that_are_said_to_share_an_embedding_give_one_result():
-    tokenizer = load_detector(DEFAULT, device="cpu").tokenizer
-    assert {len(tokenizer.encode(word)) for words in TIED_WORDS for word in words} == {3}
+    model = load_detector(DEFAULT, device="cpu")
+    assert {len(model.tokenizer.encode(word)) for words in TIED_WORDS for word in words} == {3}
     rows = read_tested(MODELS / DEFAULT, (AUDIT,)).rows[AUDIT]
-    assert list(rows["tied_as"]) == list(audit_sentences()["tied_as"])
+    assert list(rows["tied_as"]) == list(with_ties(audit_sentences(), model)["tied_as"])
     assert rows.groupby("tied_as")["probability"].agg(np.ptp).max() < 1e-4
 
 
@@ -78,7 +78,7 @@ def test_the_analyse_pages_track_record_follows_the_stored_predictions(threshold
 def assert_stored_is_rerun(name, test, rows):
     stored = read_tested(MODELS / name, (test,)).rows[test].iloc[rows.index]
     model = load_detector(name, device="cpu")
-    rerun = scoring.predictions(name, model, rows, model.read(list(rows["text"])))
+    rerun = scoring.predictions(name, model, rows)
     assert list(stored["sentence"]) == list(map(sentence_id, rows["text"]))
     assert list(rerun["probability"]) == pytest.approx(list(stored["probability"]), abs=0.005)
     if "findings" in rerun:

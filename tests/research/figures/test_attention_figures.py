@@ -71,6 +71,14 @@ def test_matrices_and_the_overview_show_the_numbers_of_their_csv(count):
     np.testing.assert_allclose(cells.z, differences[cells.y - 1, cells.x - 1])
 
 
+def test_punctuation_does_not_set_a_colour_scale():
+    units = units_of(maps_of("It failed, badly."))
+    weights = np.array([0.05, 0.1, 0.3, 0.05, 0.5])
+    strips = draw.strips_figure(draw.strips_table(units, [("a: attention", weights)]))
+    table = draw.matrices_table(units, [("a", np.tile(weights, (5, 1)))])
+    assert strips.data[0].zmax == draw.matrices_figure(table, [""]).data[0].zmax == 0.1
+
+
 def test_words_are_never_markup():
     maps = maps_of("The <b>plan</b> failed.")
     units = units_of(maps, special=True)

@@ -32,7 +32,7 @@ def features(cache=None):
 
 def kill_at(monkeypatch, step):
     """Save at every step, and die at this one."""
-    steps, loss = iter(range(step)), fitting._loss
+    steps, loss = iter(range(step)), fitting.binary_cross_entropy_with_logits
 
     def dying(*arguments):
         if next(steps, None) is None:
@@ -40,31 +40,22 @@ def kill_at(monkeypatch, step):
         return loss(*arguments)
 
     monkeypatch.setattr(trainer, "SAVE_EVERY_SECONDS", 0)
-    monkeypatch.setattr(fitting, "_loss", dying)
+    monkeypatch.setattr(fitting, "binary_cross_entropy_with_logits", dying)
 
 
-def test_a_trained_model_learns_verdicts_and_words(tmp_path, tiny_base, labelled, cli):
-    recipe = replace(
-        RECIPES["word-adapter"], base=str(tiny_base), start_from=None, epochs=12, learning_rate=3e-3
-    )
-    train_detector(recipe, load_dataset(str(labelled)), tmp_path / "model", features())
-    analyzer = biascore.load(detector=str(tmp_path / "model"))
+def test_a_trained_adapter_learns_its_verdicts(tmp_path, tiny_base, labelled):
+    recipe = replace(RECIPES["bias-detector-repro"], base=str(tiny_base), learning_rate=3e-3)
+    recipe = replace(recipe, epochs=12, patience=12)
+    train_detector(recipe, load_dataset(str(labelled)), tmp_path, features())
+    analyzer = biascore.load(detector=str(tmp_path))
     report = analyzer.analyze("The mayor gave its absurd plan. The mayor gave its new plan.")
     assert [sentence.biased for sentence in report.sentences] == [True, False]
-    assert [word.text for word in report.sentences[0].words] == ["absurd"]
-    # It marks words but gives no reasons, and its report must survive every way out.
-    assert ({f.reason for f in report.findings}, report.finding_offset) == ({"wording"}, None)
-    assert biascore.Report.from_dict(report.to_dict()) == report
-    (tmp_path / "story.txt").write_text(report.text)
-    command = ["analyze", tmp_path / "story.txt", "--detector", tmp_path / "model", "--suggest"]
-    status, output, _ = cli(*command, "--types", tmp_path / "model")
-    assert (status, "absurd" in output, "new plan" in output) == (0, True, False)
 
 
-@pytest.mark.parametrize("name", ["word-adapter", "bias-detector-full"])
+@pytest.mark.parametrize("name", ["bias-detector-repro", "bias-detector-full"])
 def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, monkeypatch, name):
     recipe, data = (
-        replace(RECIPES[name], base=str(tiny_base), start_from=None, epochs=3),
+        replace(RECIPES[name], base=str(tiny_base), epochs=3),
         load_dataset(str(labelled)),
     )
     unbroken = train_detector(recipe, data, tmp_path / "a", features()).probabilities(data.rows)
@@ -78,26 +69,6 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, m
     train_detector(recipe, data, tmp_path / "b", features(tmp_path / "cache"))
     readings = load_detector(str(tmp_path / "b")).read([row.text for row in data.rows])
     assert [reading.probability for reading in readings] == pytest.approx(unbroken, abs=1e-4)
-
-
-def test_the_default_recipe_keeps_its_last_epoch_and_needs_no_marked_words(
-    tmp_path, tiny_base, labelled
-):
-    rows = tuple(replace(row, words=None) for row in load_dataset(str(labelled)).rows)
-    recipe = replace(
-        RECIPES["word-adapter"], base=str(tiny_base), start_from=None, learning_rate=0.0
-    )
-    result = train_detector(replace(recipe, epochs=4), Dataset("rows", rows), tmp_path, features())
-    assert (result.best_epoch, result.word_threshold, result.word_weight) == (4, None, 0)
-
-
-def test_a_first_stage_on_the_same_rows_cannot_be_cross_validated(
-    tmp_path, tiny_base, labelled, cli
-):
-    common = ["--data", labelled, "--base", tiny_base]
-    assert cli("train", "--recipe", "news-stage", *common, "--out", tmp_path / "a")[0] == 0
-    common += ["--models", "word-adapter", "--start-from", tmp_path / "a"]
-    assert "has seen these rows" in cli("cross-validate", *common, "--out", tmp_path / "b")[2]
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(tmp_path, tiny_base, labelled):
@@ -127,7 +98,7 @@ def test_rows_that_repeat_a_test_row_are_not_trained_on(tmp_path, tiny_base, lab
     rows = load_dataset(str(labelled)).rows
     data = Dataset("split", rows, (Example(rows[0].text.upper() + "!", 1),))
     train_detector(
-        replace(RECIPES["word-adapter"], base=str(tiny_base), start_from=None, epochs=1),
+        replace(RECIPES["bias-detector-repro"], base=str(tiny_base), epochs=1),
         data,
         tmp_path,
         features(),
@@ -208,10 +179,6 @@ def test_evaluate_warns_of_rows_that_a_model_was_trained_on(
     rows = read_run(tmp_path / "r").predictions
     assert list(rows["seen"].value_counts()[["unseen", "unknown"]]) == [30, 90]
     assert list(rows["fold"].value_counts()) == [36] * 5
-    cached = ["--cache", tmp_path / "cache", "--out", tmp_path / "again"]
-    assert cli("evaluate", "--data", labelled, *models, "--paper-protocol", *cached)[0] == 0
-    assert list((tmp_path / "cache").glob("*/*.safetensors"))
-    pd.testing.assert_frame_equal(read_run(tmp_path / "again").predictions, rows, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize(
