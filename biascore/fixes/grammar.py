@@ -11,7 +11,7 @@ from biascore.text.spans import Span
 from biascore.text.tokens import Token
 
 _VOWEL_SOUND = re.compile(
-    r"""(?!eu|ewe|once|one\b|ouija|u[bcfgklrstvz][aeiou]|ukr|unani|uni(?![dmn])|unid[io]r)[aeiou]
+    r"""(?!eu|ewe|once|one(?!r)|ouija|u[bcfgklrstvz][aeiou]|ukr|unani|uni(?![dmn])|unid[io]r)[aeiou]
     | h(?:eir|onest|ono|our) | 8 | 1[18](?:\d\d)?(?:,\d{3})*(?!\d)""",
     re.VERBOSE,
 )
@@ -27,7 +27,7 @@ _JOINED_AFTER = re.compile(r"[\w@/=]|[-‐‑.]\w|-\n")
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’.-])(an?)\s+[*_(\[]*\Z", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[\s*_(\[\"“‘']*(\S+)")
 _ASIDES = {",": ",", "dash": "dash", "(": ")"}
-_REACH = 80  # Repairs look this many characters to each side.
+REACH = 80  # Repairs look this many characters to each side.
 
 
 def edit_for(doc: Doc, sentence: Span, span: Span, replacement: str) -> Fix | None:
@@ -69,7 +69,7 @@ def article_for(word: str) -> str | None:
 
 def neighbours(doc: Doc, sentence: Span, phrase: Span) -> tuple[list[Token], list[Token]]:
     """The sentence's tokens before the phrase and after it, nearest first."""
-    reach = Span(max(sentence.start, phrase.start - _REACH), min(sentence.end, phrase.end + _REACH))
+    reach = Span(max(sentence.start, phrase.start - REACH), min(sentence.end, phrase.end + REACH))
     near = [token for token in doc.tokens_in(reach) if token.text not in "*_"]
     before = [token for token in reversed(near) if token.end <= phrase.start]
     return before, [token for token in near if token.start >= phrase.end]
@@ -77,7 +77,7 @@ def neighbours(doc: Doc, sentence: Span, phrase: Span) -> tuple[list[Token], lis
 
 def is_headline(sentence: str) -> bool:
     """Whether every longer word has a capital, so that a capital is no sign of a name."""
-    longer = re.findall(r"(?<![\w'’-])[^\W\d_]{4,}", sentence[: 4 * _REACH])
+    longer = re.findall(r"(?<![\w'’-])[^\W\d_]{4,}", sentence[: 4 * REACH])
     capitals = sum(word[0].isupper() for word in longer)
     return capitals >= 3 and capitals > 0.85 * len(longer) and not sentence.endswith(".")
 
@@ -87,7 +87,7 @@ def _capital(phrase: str) -> str:
     return phrase[0].upper() + phrase[1:] if re.split("[ -]", phrase)[0].islower() else phrase
 
 
-def _opens(before: Sequence[Token]) -> bool:
+def opens_a_sentence(before: Sequence[Token]) -> bool:
     """Whether a sentence begins here, perhaps after a bullet, a dateline or a colon."""
     return not any(token.is_word for token in before) or kind_of(before[0].text) in (":", "dash")
 
@@ -105,7 +105,7 @@ def _swap(doc: Doc, sentence: Span, phrase: Span, replacement: str, stopped: boo
     if new[0].lower() == previous.lower() or new[-1].lower() == following.lower():
         return None
     if new[-1].lower() in ("a", "an"):
-        article = _article_at(text[phrase.end : min(sentence.end, phrase.end + _REACH)])
+        article = _article_at(text[phrase.end : min(sentence.end, phrase.end + REACH)])
         if article is None:
             return None
         new[-1] = article
@@ -115,8 +115,11 @@ def _swap(doc: Doc, sentence: Span, phrase: Span, replacement: str, stopped: boo
         if is_headline(whole):
             small = PREPOSITIONS | {"a", "the", "and"}
             new = [word if kind_of(word) in small else _capital(word) for word in new]
-        if _opens(before) or is_headline(whole) or (old.istitle() and following.istitle()):
+        in_a_title = is_headline(whole) or (old.istitle() and following.istitle())
+        if in_a_title or opens_a_sentence(before):
             new[0] = _capital(new[0])
+        if "-" in old and old.istitle():
+            new[0] = "-".join(_capital(part) if part else part for part in new[0].split("-"))
     cased = " ".join(new)
     if re.match(r"['’](?!\w)", text[phrase.end : phrase.end + 2]) and old[-1] == "s" != cased[-1]:
         return Fix(cased, phrase.start, phrase.end + 1, f"{cased}{text[phrase.end]}s")
@@ -132,7 +135,7 @@ def _deletion(doc: Doc, sentence: Span, phrase: Span) -> Fix | None:
     if "*" in text[max(phrase.start - 1, 0) : phrase.start] + text[phrase.end : phrase.end + 1]:
         return None  # Markdown's marks would be left with nothing between them.
     start, end = phrase
-    opens = _opens(before) and (text[start].isupper() or not before)
+    opens = opens_a_sentence(before) and (text[start].isupper() or not before)
     taken = _marks_to_take([t.text for t in before[:3]], [t.text for t in after[:2]], opens)
     if taken is None:
         return None
@@ -169,6 +172,8 @@ def _marks_to_take(before: list[str], after: list[str], opens: bool) -> tuple[in
         if previous in (",", "dash", "and"):
             return (2, 0) if previous == "and" and earlier == "," else (1, 0)
         return None if previous in DETERMINERS - {"her", "this"} else (0, 0)
+    if (following, later) == (",", "very") or (previous, earlier) == (",", "very"):
+        return (0, 1) if following == "," else (1, 0)  # As in "very, very old"
     if following in (",", "and"):
         if previous in DETERMINERS or previous in PREPOSITIONS:
             return (0, 1) if later.isupper() else None
@@ -191,11 +196,11 @@ def _article_at(rest: str) -> str | None:
 
 def _with_article(doc: Doc, sentence: Span, fix: Fix) -> Fix | None:
     text = doc.text
-    reach = max(sentence.start, fix.start - _REACH), fix.start + text[fix.start].isspace()
+    reach = max(sentence.start, fix.start - REACH), fix.start + text[fix.start].isspace()
     old = _ARTICLE_BEFORE.search(text, *reach)
     if old is None:
         return fix
-    article = _article_at(fix.inserted + text[fix.end : min(sentence.end, fix.end + _REACH)])
+    article = _article_at(fix.inserted + text[fix.end : min(sentence.end, fix.end + REACH)])
     if article == old[1].lower():
         return fix
     whole, before = doc[sentence], neighbours(doc, sentence, Span(*old.span(1)))[0]

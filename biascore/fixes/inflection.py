@@ -1,19 +1,16 @@
 """The number of a noun phrase, and the tenses of a verb phrase."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
-# The values are the Penn Treebank's tags, by which LemmInflect names forms.
+from biascore.fixes.words import PREPOSITIONS
+from biascore.text.word_lists import word_lists
+
+# With the Penn Treebank's tags, by which LemmInflect names forms
 NOUN_FORMS = {"singular": "NN", "plural": "NNS"}
-VERB_FORMS = {
-    "base": "VB",
-    "present": "VBZ",
-    "past": "VBD",
-    "participle": "VBN",
-    "gerund": "VBG",
-}
-_AFTER_A_HEAD = frozenset(
-    ("of", "with", "without", "in", "on", "for", "to", "from", "at", "who", "that")
-)
+VERB_FORMS = {"base": "VB", "present": "VBZ", "past": "VBD", "participle": "VBN", "gerund": "VBG"}
+_AFTER_A_HEAD = PREPOSITIONS | {"without", "who", "that"}
+_ENDING = re.compile(r"(?<=\w\w)(?:ings?|[aeiouysd]+)$")
 _PLURALS = {"person": "people"}  # The library prefers the lawyers' "persons".
 
 
@@ -25,6 +22,18 @@ def forms(term: str) -> dict[str, str]:
     """
     words = term.split()
     return {**_noun_forms(words), **_verb_forms(words)} if words else {}
+
+
+@lru_cache(2**16)
+def stem(word: str) -> str:
+    """The same for all forms of a word, and sometimes for others. Far quicker than `forms`."""
+    word = re.sub("men$", "man", _irregular().get(word, word))
+    return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", _ENDING.sub("", word)))
+
+
+@cache
+def _irregular() -> dict[str, str]:
+    return {form: word for word, odd in word_lists("style/irregular").items() for form in odd}
 
 
 def _noun_forms(words: list[str]) -> dict[str, str]:
@@ -51,7 +60,7 @@ def _put(words: list[str], at: int, word: str) -> str:
     return " ".join([*words[:at], word, *words[at + 1 :]])
 
 
-@cache
+@lru_cache(2**16)
 def _word_forms(word: str, part_of_speech: str) -> dict[str, str]:
     import lemminflect  # It reads its tables in about a fifth of a second.
 

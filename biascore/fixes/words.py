@@ -1,10 +1,12 @@
 """What a word can be, from closed lists and a table of common words. Nothing here is a tagger."""
 
+import gzip
 import re
 import sys
 from functools import cache
 
-from biascore.fixes.tables import FOLDER, SortedTable
+from biascore.storage.paths import ASSETS
+from biascore.text.word_lists import word_lists
 
 TOKEN = re.compile(r"\w+(?:['’.-]\w+)*(?:(?<=s)['’](?!\w))?|--|[^\w\s*]")
 WORDS_FILE = "words.tsv.gz"
@@ -15,35 +17,11 @@ BASE, PRESENT, PAST, PARTICIPLE, GERUND = "V", "Z", "D", "P", "G"
 NOUN, VERB = SINGULAR + PLURAL, BASE + PRESENT + PAST + PARTICIPLE + GERUND
 DESCRIBING = ADJECTIVE + PARTICIPLE + GERUND
 
-_CLOSED = {
-    "a": "a an another",
-    "the": "the",
-    "its": "its his their our my your whose",
-    "this": "this these those each every any some such no",
-    "he": "he she they we i who",
-    "him": "him them us me himself herself themselves itself",
-    "be": "is are was were be been being am isn't aren't wasn't weren't it's that's there's he's "
-    "she's they're we're you're i'm",
-    "have": "has have had having hasn't haven't hadn't they've we've i've",
-    "will": "will would can could may might must shall should do does did won't wouldn't can't "
-    "cannot couldn't shouldn't don't doesn't didn't",
-    "and": "and or but nor",
-    "not": "not never",
-    "very": "very more most less least so too quite rather pretty",
-    "if": "if when while because although though whether since until unless where",
-    "what": "what how why",
-    "after": "after before during despite amid without between among under across within via",
-    "dash": "— – - --",
-    "quote": "\" “ ” ‘ ’ '",
-    ".": ". ! ? ;",
-}
-PREPOSITIONS = frozenset(
-    """of to in on at for with from by about against into over as through toward towards upon
-    onto around like than up out off down back away""".split()  # noqa: SIM905
-)
+_CLOSED = dict(word_lists("fixes/kinds"))
+PREPOSITIONS = _CLOSED.pop("prepositions")
 DETERMINERS = frozenset(("a", "the", "its", "this", "her", "'s"))
-_KINDS = {word: kind for kind, words in _CLOSED.items() for word in words.split()}
-_KINDS |= {word: word for word in (*PREPOSITIONS, "that", "which", "it", "you", "her", "there")}
+_KINDS = {word: word for word in PREPOSITIONS | _CLOSED.pop("alone")}
+_KINDS |= {word: kind for kind, words in _CLOSED.items() for word in words}
 _ENDINGS = (
     ("ly", ADVERB),
     ("ed", PAST + PARTICIPLE),
@@ -62,9 +40,9 @@ def plain(words: str) -> str:
 
 @cache
 def _table() -> dict[str, str]:
-    """Every word near a finding is looked up, which a dictionary does faster than a search."""
-    rows = (line.split("\t") for line in SortedTable.read(FOLDER / WORDS_FILE).lines)
-    return {word: sys.intern(kind) for word, kind in rows}
+    """LemmInflect's tags for common words, which open far faster than that library does."""
+    cells = gzip.decompress((ASSETS / "fixes" / WORDS_FILE).read_bytes()).decode().split()
+    return dict(zip(cells[::2], map(sys.intern, cells[1::2]), strict=True))
 
 
 def kind_of(token: str) -> str:
@@ -72,10 +50,10 @@ def kind_of(token: str) -> str:
     word = plain(token)
     if word in _KINDS:
         return _KINDS[word]
-    if not word[:1].isalpha():
-        return "number" if word[:1].isdigit() else word
     if word.endswith(("'s", "s'")):
         return "'s"
+    if not word[:1].isalpha():
+        return "number" if word[:1].isdigit() else word
     if token[0].isupper():
         return "name"
     if word in _table():

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from biascore.analyzer import Analyzer, Progress
 from biascore.explain.rewording import Suggestion, suggest
+from biascore.fixes.together import together
 from biascore.models.sensitivity import carry_over
 from biascore.report import Finding, Fix, Report, Sentence, Voice
 from biascore.report.sources import Question, Source
@@ -25,7 +26,7 @@ from biascore.sources import Corrections, ask
 from biascore.storage import as_json, parse_json
 from biascore.style import Style, apply_style
 from biascore.style.checking import allowed_spans
-from biascore.text.changes import Change, apply_changes, independent, word_changes
+from biascore.text.changes import Change, apply_changes, word_changes
 from biascore.text.spans import Span, index_at
 
 Status = Literal["flagged", "dismissed", "marked", "allowed", "plain"]
@@ -84,13 +85,11 @@ class Review:
 
     @cached_property
     def _allowed(self) -> dict[Span, list[Span]]:
-        """Where the allowed terms stand in each sentence asked about so far."""
-        return {}
+        return allowed_spans(self.report, self.style)
 
     def _allows(self, sentence: Sentence, finding: Finding) -> bool:
-        if sentence.span not in self._allowed:
-            self._allowed[sentence.span] = allowed_spans(sentence, self.style)
-        return any(a <= finding.start and finding.end <= b for a, b in self._allowed[sentence.span])
+        allowed = self._allowed.get(sentence.span, ())
+        return any(a <= finding.start and finding.end <= b for a, b in allowed)
 
     @cached_property
     def open(self) -> tuple[Sentence, ...]:
@@ -179,8 +178,10 @@ class Review:
         return self._edited(analyzer, change, self._by_word(change))
 
     def apply(self, analyzer: Analyzer, fixes: Iterable[Fix]) -> "Review":
-        """Make these fixes as one edit. One that touches an earlier one is left unmade."""
-        if not (changes := independent(self.report.text, [fix.change for fix in fixes])):
+        """Make these fixes as one edit. One that cannot follow its neighbour is left unmade."""
+        spans = {fix: found.span for found in self.report.findings for fix in found.fixes}
+        placed = ((spans.get(fix, Span(fix.start, fix.end)), fix) for fix in fixes)
+        if not (changes := [fix.change for fix in together(self.report.doc, placed).values()]):
             return self
         start, end = changes[0].start, changes[-1].end
         whole = Change(start, end, apply_changes(self.report.text[:end], changes)[start:])

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from biascore.fixes.grammar import edit_for
-from biascore.report import Finding, Report, Sentence
-from biascore.style.packs import HOUSE, Story, rule_id
+from biascore.fixes.guards import allows
+from biascore.report import Finding, Fix, Report, Sentence
+from biascore.style.packs import HOUSE, PACKS, Story, rule_id
 from biascore.style.rules import Rule
 from biascore.style.style import Style
-from biascore.style.tokens import Tokens
-from biascore.text.doc import Doc
-from biascore.text.spans import Span, index_at
+from biascore.style.wording import Wording
+from biascore.text.spans import Span
 
 HOUSE_REASON = "style"
 _WITHOUT_A_NOTE = {
@@ -24,87 +23,68 @@ def apply_style(report: Report, style: Style) -> Report:
     """The report with this style's findings in place of any other style's."""
     if report.style == style:
         return report
-    tokens = [Tokens(sentence.text) for sentence in report.sentences]
-    doc = report.doc
-    story = Story(tokens, style.packs_off)
+    wordings = [Wording(report.doc, sentence.span) for sentence in report.sentences]
+    story = Story(wordings, PACKS.keys() - set(style.packs_off))
     sentences = tuple(
-        sentence.with_rule_findings(_findings(doc, sentence, words, style, story))
-        for sentence, words in zip(report.sentences, tokens, strict=True)
+        sentence.with_rule_findings(_findings(sentence, wording, style, story))
+        for sentence, wording in zip(report.sentences, wordings, strict=True)
     )
     return replace(report, sentences=sentences, style=style).at_threshold(report.threshold)
 
 
-def allowed_spans(sentence: Sentence, style: Style) -> list[Span]:
-    """Where the style's allowed terms stand, counted from the start of the whole text."""
-    matches = style.terms.find(Tokens(sentence.text))
-    return [_placed(sentence, m.span) for m in matches if m.rule.status == "allow"]
+def allowed_spans(report: Report, style: Style) -> dict[Span, list[Span]]:
+    """For each sentence, where the style silences the model.
+
+    A pack that is off takes with it the model's findings on its terms, which it would have hidden.
+    """
+    if not style.packs_off and all(rule.status != "allow" for rule in style.rules):
+        return {}
+    wordings = [Wording(report.doc, sentence.span) for sentence in report.sentences]
+    story, allowed = Story(wordings, style.packs_off), {}
+    for sentence, wording in zip(report.sentences, wordings, strict=True):
+        if models := [finding.span for finding in sentence.possible_findings]:
+            own = [m.span for m in style.terms.find(wording) if m.rule.status == "allow"]
+            off = [m.span for m in story.find(wording)]
+            allowed[sentence.span] = own + [s for s in models if any(map(s.overlaps, off))]
+    return allowed
 
 
 def _findings(
-    doc: Doc, sentence: Sentence, tokens: Tokens, style: Style, story: Story
-) -> tuple[Finding, ...]:
+    sentence: Sentence, wording: Wording, style: Style, story: Story
+) -> Iterator[Finding]:
     """A desk's rule comes before a pack's, and a longer match before a shorter one."""
-    own = sorted(style.terms.find(tokens), key=lambda m: (m.span.start - m.span.end, -m.order))
-    bundled = sorted(story.find(tokens), key=lambda m: m.span.start - m.span.end)
-    if not own and not bundled:
-        return ()
-    # For each character, these say whether a finding has it, and how far an allowed term runs on.
-    taken, allowed_to = bytearray(len(sentence.text)), [0] * len(sentence.text)
+    doc, taken = wording.doc, set[int]()
+    allowed_to: dict[int, int] = {}  # From each character of an allowed term, how far it runs
 
     def take(span: Span) -> bool:
-        if allowed_to[span.start] >= span.end or any(taken[span.start : span.end]):
+        if allowed_to.get(span.start, 0) >= span.end or not taken.isdisjoint(range(*span)):
             return False
-        taken[span.start : span.end] = b"\1" * (span.end - span.start)
+        taken.update(range(*span))
         return True
 
-    def from_desk() -> Iterator[Finding]:
-        for match in own:
-            if match.rule.status == "allow":
-                for at in range(*match.span):
-                    allowed_to[at] = max(allowed_to[at], match.span.end)
-            elif take(match.span):
-                found = (match.span, HOUSE, match.rule, HOUSE_REASON, match.replacements)
-                yield _finding(doc, sentence, *found)
+    def fixes(span: Span, replacements: Sequence[str], sure: bool) -> tuple[Fix, ...]:
+        edits = (edit_for(doc, sentence.span, span, new) for new in replacements)
+        return tuple(replace(fix, sure=sure and len(replacements) == 1) for fix in edits if fix)
 
-    def from_packs() -> Iterator[Finding]:
-        for span, pack, rule, replacements in bundled:
-            quoted = index_at(doc.quotations, _placed(sentence, span)) is not None
-            # A source's words cannot be changed, so only the worst of them are worth a note.
-            if (rule.status == "ban" or not quoted) and take(span):
-                reason = rule.reason or pack.reason
-                yield _finding(doc, sentence, span, pack.id, rule, reason, replacements)
+    def finding(span: Span, source: str, rule: Rule, reason: str, made: tuple[Fix, ...]) -> Finding:
+        message, name = rule.note or _WITHOUT_A_NOTE[rule.status], rule_id(source, rule)
+        quoted, clear = doc.is_quoted(span), rule.status == "ban"
+        return Finding(doc[span], *span, reason, 1.0, quoted, message, name, made, clear)
 
-    return tuple(sorted(chain(from_desk(), from_packs()), key=lambda finding: finding.start))
-
-
-def _finding(
-    doc: Doc,
-    sentence: Sentence,
-    within: Span,
-    source: str,
-    rule: Rule,
-    reason: str,
-    replacements: Sequence[str],
-) -> Finding:
-    text, quotations, span = doc.text, doc.quotations, _placed(sentence, within)
-    edits = (edit_for(doc, sentence.span, span, new) for new in replacements)
-    fixes = tuple(replace(fix, sure=source == HOUSE) for fix in edits if fix)
-    if not fixes:
-        # The model's fixes for the very same words serve where the rule has none.
-        fixes = next((f.fixes for f in sentence.possible_findings if f.span == span), ())
-    quoted = index_at(quotations, span) is not None
-    return Finding(
-        text[span.start : span.end],
-        *span,
-        reason,
-        score=1.0,
-        quoted=quoted,
-        message=rule.note or _WITHOUT_A_NOTE[rule.status],
-        rule=rule_id(source, rule),
-        fixes=fixes if doc.is_writers(span) else (),
-        clear=rule.status == "ban",
-    )
-
-
-def _placed(sentence: Sentence, within: Span) -> Span:
-    return Span(sentence.start + within.start, sentence.start + within.end)
+    models = {found.span: found.fixes for found in sentence.possible_findings}
+    own = sorted(style.terms.find(wording), key=lambda m: (m.span.start - m.span.end, -m.order))
+    for match in own:
+        span, rule = match.span, match.rule
+        if rule.status == "allow" or match.is_already_right:
+            allowed_to |= {at: max(allowed_to.get(at, 0), span.end) for at in range(*span)}
+        elif take(span):
+            made = fixes(span, match.replacements, sure=len(rule.replacements) == 1)
+            made = made if rule.replacements else models.get(span, ())
+            yield finding(span, HOUSE, rule, HOUSE_REASON, made)
+    bundled = sorted(story.find(wording), key=lambda m: (m.span.start - m.span.end, not m.offers))
+    for span, pack, packed, offers, sure in bundled:
+        # A source's words cannot be changed, so only the worst of them are worth a note.
+        if (packed.status == "ban" or not doc.is_quoted(span)) and take(span):
+            safe = [new for new in offers if allows(doc, sentence.span, span, new)]
+            reason = packed.reason or pack.reason
+            yield finding(span, pack.id, packed, reason, fixes(span, safe, sure))

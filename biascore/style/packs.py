@@ -2,23 +2,27 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from biascore.fixes.grammar import is_headline
 from biascore.storage.paths import ASSETS
+from biascore.style.fitting import stands_alone
 from biascore.style.patterns import Index, Match, Pattern, Vocabulary, fill
 from biascore.style.rules import Rule, Status
-from biascore.style.tokens import Tokens, words_of
+from biascore.style.wording import Wording, words_of
 from biascore.text.spans import Span
 from biascore.text.words import begins_sentences
 
 FOLDER = ASSETS / "style"
-HOUSE = "house"  # This stands for a desk's own list in a rule's id.
+HOUSE = "house"  # A desk's own list, in a rule's id
+_BEFORE_A_CAPITAL = frozenset("“\"‘'([:—–-•*")
+# Cues are read as they are needed, so their capitals must not change what counts as a name.
+_VOCABULARY, _CUE_VOCABULARY = Vocabulary(), Vocabulary()
 _JOINED = re.compile(r"(?:[#@=]|\w\.|\w(?<!\b[Ee]x)-|[./]\w*/[\w/-]*)\Z")
 
 
@@ -28,15 +32,11 @@ class PackRule(Rule):
 
     status: Status = "avoid"
     match: tuple[str, ...]
-    reason: str = ""  # It is the pack's, if empty.
-    story_needs: tuple[str, ...] = ()  # These two look at the whole text.
+    reason: str = ""  # The pack's, if empty
+    story_needs: tuple[str, ...] = ()  # Both look at the whole text.
     story_unless: tuple[str, ...] = ()
     catches: str
     leaves: str
-
-
-class _PackFile(msgspec.Struct, forbid_unknown_fields=True):
-    rule: tuple[PackRule, ...]
 
 
 @dataclass(frozen=True)
@@ -44,63 +44,18 @@ class Pack:
     id: str
     title: str
     description: str
-    reason: str = "stereotype"
+    reason: str
 
     @cached_property
     def rules(self) -> tuple[PackRule, ...]:
-        content = tomllib.loads((FOLDER / f"{self.id}.toml").read_text("utf-8"))
-        return msgspec.convert(content, _PackFile).rule
+        return msgspec.convert(_read(self.id)["rule"], tuple[PackRule, ...])
 
 
-PACKS = {
-    pack.id: pack
-    for pack in (
-        Pack(
-            "disability",
-            "Disability and mental health",
-            "Pity, dated terms, and a diagnosis used as a name or an insult.",
-        ),
-        Pack(
-            "suicide-addiction",
-            "Suicide and addiction",
-            "Wording that treats either as a crime, a failing or a person's whole identity.",
-        ),
-        Pack("age", "Age", "Labels and asides that belittle older or younger people."),
-        Pack(
-            "sex-lgbtq",
-            "Sex and LGBTQ people",
-            "Needless gender, looks, dated terms, and soft words for sexual violence.",
-        ),
-        Pack(
-            "race-religion-migration",
-            "Race, religion and migration",
-            "Dated or demeaning terms, and people described as floods or as illegal.",
-        ),
-        Pack(
-            "poverty",
-            "Homelessness and poverty",
-            "Labels that blame people for being poor, or write off where they live.",
-        ),
-        Pack(
-            "crime",
-            "Crime before a verdict",
-            "Guilt stated as fact in a story of arrest or charge, and labels for past offences.",
-            "judgement",
-        ),
-        Pack(
-            "euphemism",
-            "Official euphemism",
-            "The soft words of armies, police, governments and employers, in the writer's voice.",
-            "label",
-        ),
-        Pack(
-            "politics",
-            "Contested political labels",
-            "One side's name for a cause, policy or opponent, from left and right alike.",
-            "label",
-        ),
-    )
-}
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+PACKS = {name: Pack(name, **about) for name, about in _read("packs").items()}
 
 
 def rule_id(source: str, rule: Rule) -> str:
@@ -119,57 +74,46 @@ class PackMatch(NamedTuple):
     span: Span
     pack: Pack
     rule: PackRule
-    replacements: tuple[str, ...]
+    offers: list[str]
+    sure: bool
 
 
 class Story:
     """The sentences of one text, since a rule may depend on what the others say."""
 
-    def __init__(self, sentences: Sequence[Tokens], packs_off: Sequence[str]) -> None:
-        self._packs_off = packs_off
+    def __init__(self, sentences: Sequence[Wording], packs: Collection[str]) -> None:
+        self._packs = packs
         self._tells = cache(lambda cues: _cues(cues).occurs_in(sentences))
 
-    def find(self, tokens: Tokens) -> Iterator[PackMatch]:
-        """Every match, with offsets in the sentence. They may overlap."""
-        if len(self._packs_off) == len(PACKS):
+    def find(self, wording: Wording) -> Iterator[PackMatch]:
+        """Every match. They may overlap."""
+        if not self._packs:
             return
-        says = cache(lambda cues: _cues(cues).occurs_in([tokens]))
-        for match, pattern, (pack, rule) in _index().find(tokens):
+        says = cache(lambda cues: _cues(cues).occurs_in([wording]))
+        for match, pattern, (pack, rule) in _index().find(wording):
             if (
-                pack.id in self._packs_off
-                or _is_name(tokens, match, pattern)
-                or _is_mention(tokens, match)
+                pack.id not in self._packs
+                or _is_name(wording, match, pattern)
+                or _is_mention(wording, match)
                 or (rule.needs and not says(rule.needs))
                 or (rule.unless and says(rule.unless))
                 or (rule.story_needs and not self._tells(rule.story_needs))
                 or (rule.story_unless and self._tells(rule.story_unless))
             ):
                 continue
-            offered = pattern.replacements or rule.replacements
-            replacements = tuple(fill(new, tokens, match) for new in offered)
-            yield PackMatch(tokens.span(match.first, match.end), pack, rule, replacements)
-
-
-@cache
-def _vocabulary() -> Vocabulary:
-    return Vocabulary(_lists())
-
-
-@cache
-def _lists() -> dict[str, str]:
-    return tomllib.loads((FOLDER / "lists.toml").read_text("utf-8"))
-
-
-@cache
-def _cue_vocabulary() -> Vocabulary:
-    """Cues are read as they are needed, so their capitals must not change what counts as a name."""
-    return Vocabulary(_lists())
+            span, known = wording.span(match.first, match.end), pattern.says_what_follows
+            offers = [
+                new
+                for new in (fill(written, wording, match) for written in pattern.replacements)
+                if new is not None and stands_alone(wording, span, new, context_known=known)
+            ]
+            yield PackMatch(span, pack, rule, offers, pattern.sure)
 
 
 @cache
 def _index() -> Index[tuple[Pack, PackRule]]:
     return Index(
-        (Pattern(source, _vocabulary()), (pack, rule))
+        (Pattern(source, _VOCABULARY), (pack, rule))
         for pack in PACKS.values()
         for rule in pack.rules
         for source in rule.match
@@ -178,51 +122,48 @@ def _index() -> Index[tuple[Pack, PackRule]]:
 
 @cache
 def _cues(sources: tuple[str, ...]) -> Index[None]:
-    return Index((Pattern(source, _cue_vocabulary()), None) for source in sources)
+    return Index((Pattern(source, _CUE_VOCABULARY), None) for source in sources)
 
 
-def _is_name(tokens: Tokens, match: Match, pattern: Pattern) -> bool:
+def _is_name(wording: Wording, match: Match, pattern: Pattern) -> bool:
     """Whether the words are part of a name, a title, an address or a longer word."""
-    start, end = tokens.span(match.first, match.end)
-    text = tokens.text
+    start, end = wording.span(match.first, match.end)
+    text = wording.doc.text
     if _JOINED.search(text, max(start - 80, 0), start) or re.match(r"[-@]\w", text[end : end + 2]):
         return True
-    if is_headline(text):
+    if is_headline(wording.doc[wording.sentence]):
         return False
 
     def is_telling(at: int) -> bool:
         """A capital tells of a name unless the word always has one, or opens the sentence."""
-        typed = tokens.typed(at)
-        if not typed[:1].isupper() or tokens.words[at] in _vocabulary().capitalised:
+        typed = wording.typed(at)
+        if not typed[:1].isupper() or wording.words[at] in _VOCABULARY.capitalised:
             return False
-        return at > 0 and tokens.typed(at - 1) not in _BEFORE_A_CAPITAL and typed != "I"
+        return at > 0 and wording.typed(at - 1) not in _BEFORE_A_CAPITAL and typed != "I"
 
     if any(map(is_telling, range(match.first, match.end))):
         return True
-    before = tokens.typed(match.first - 1)
+    before = wording.typed(match.first - 1)
     joins_before = (
         text[start].isupper() and is_telling(match.first - 1) and not begins_sentences(before)
     )
-    joins_after = tokens.typed(match.end - 1)[0].isupper() and is_telling(match.end)
+    joins_after = wording.typed(match.end - 1)[0].isupper() and is_telling(match.end)
     return joins_before or (joins_after and not pattern.ends_with_a_name)
 
 
-_BEFORE_A_CAPITAL = frozenset("“\"‘'([:—–-•*")
-
-
-def _is_mention(tokens: Tokens, match: Match) -> bool:
+def _is_mention(wording: Wording, match: Match) -> bool:
     """Whether the sentence is about the words, or says whose they are."""
     at = match.first
-    while at and tokens.words[at - 1] in ("“", '"', "‘", "'", "the", "a", "an"):
+    while at and wording.words[at - 1] in ("“", '"', "‘", "'", "the", "a", "an"):
         at -= 1
-    if _vocabulary().choice("@before_a_mention").precedes(tokens, at):
+    if _VOCABULARY.choice("@before_a_mention").precedes(wording, at):
         return True
     # In "they call the levy a death tax", a few words stand between the verb and the name.
-    if {"a", "an", "as"} & set(tokens.words[max(at - 1, 0) : match.first]):
-        verbs = _vocabulary().choice("@naming_verb").phrases
-        if any(word in verbs for word in tokens.words[max(at - 5, 0) : max(at - 1, 0)]):
+    if {"a", "an", "as"} & set(wording.words[max(at - 1, 0) : match.first]):
+        verbs = _VOCABULARY.choice("@naming_verb").phrases
+        if any(word in verbs for word in wording.words[max(at - 5, 0) : max(at - 1, 0)]):
             return True
     at = match.end
-    while tokens.typed(at) in ("”", '"', "’", "'", ","):
+    while wording.typed(at) in ("”", '"', "’", "'", ","):
         at += 1
-    return any(_vocabulary().choice("@after_a_mention").ends(tokens, at))
+    return any(_VOCABULARY.choice("@after_a_mention").ends(wording, at))

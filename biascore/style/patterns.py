@@ -9,17 +9,19 @@ A pattern is a row of slots with spaces between them:
     [a b]      the words to mark        *        any word
     ^ $        the sentence's ends      %name    a word of one of the kinds in `_KINDS`
 
-After " > " come replacements, with "; " between them. In these, {x/y/z} follows the form that
-was matched, {last} is the last marked slot as it was typed, and "-" deletes.
+After " > " come replacements, with "; " between them, and after " >> " one that is safe to make
+unseen. In these, {x/y/z} follows the form that was matched, and an empty form offers nothing.
+{last} is the last marked slot as it was typed, and "-" deletes.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from biascore.fixes.words import ADJECTIVE, PLURAL, SINGULAR, can_be, kind_of
-from biascore.style.tokens import Tokens, Words, words_of
+from biascore.style.wording import Wording, Words, words_of
+from biascore.text.word_lists import word_lists
 
 Owner = TypeVar("Owner")
 _KINDS: dict[str, Callable[[str], bool]] = {
@@ -30,7 +32,7 @@ _KINDS: dict[str, Callable[[str], bool]] = {
     "%noun": lambda typed: can_be(kind_of(typed), SINGULAR + PLURAL),
     "%adjective": lambda typed: can_be(kind_of(typed), ADJECTIVE),
 }
-_COMMON = frozenset(words_of("the a an of to in and is was for on with by , 's he she his her who"))
+_LONGEST_PHRASE = 5
 
 
 @dataclass
@@ -40,32 +42,28 @@ class Choice:
     phrases: dict[str, list[tuple[Words, int | None]]] = field(default_factory=dict)
     kinds: list[str] = field(default_factory=list)
 
-    def ends(self, tokens: Tokens, at: int) -> Iterator[tuple[int, int | None]]:
+    def ends(self, wording: Wording, at: int) -> Iterator[tuple[int, int | None]]:
         """Where each match from here ends, longest first, and the number of its form."""
-        inside = at < len(tokens.words)
-        for phrase, form in self.phrases.get(tokens.words[at], ()) if inside else ():
-            if tokens.words[at : at + len(phrase)] == phrase:
+        inside = at < len(wording.words)
+        for phrase, form in self.phrases.get(wording.words[at], ()) if inside else ():
+            if wording.words[at : at + len(phrase)] == phrase:
                 yield at + len(phrase), form
         for kind in self.kinds:
             if kind in "^$":
-                if at == (0 if kind == "^" else len(tokens.words)):
+                if at == (0 if kind == "^" else len(wording.words)):
                     yield at, None
-            elif inside and _KINDS[kind](tokens.typed(at)):
+            elif inside and _KINDS[kind](wording.typed(at)):
                 yield at + 1, None
 
-    def precedes(self, tokens: Tokens, at: int) -> bool:
+    def precedes(self, wording: Wording, at: int) -> bool:
         starts = range(max(at - _LONGEST_PHRASE, 0), at + 1)
-        return any(end == at for start in starts for end, _ in self.ends(tokens, start))
-
-
-_LONGEST_PHRASE = 5
+        return any(end == at for start in starts for end, _ in self.ends(wording, start))
 
 
 class Vocabulary:
-    """The named lists, and the slots read so far."""
+    """The slots read so far."""
 
-    def __init__(self, lists: Mapping[str, str]) -> None:
-        self._lists = lists
+    def __init__(self) -> None:
         self._choices: dict[str, Choice] = {}
         self.capitalised: set[str] = set()  # A capital on one of these is no sign of a name.
 
@@ -82,7 +80,7 @@ class Vocabulary:
                 continue
             spellings = _spellings(entry)
             for form, spelling in enumerate(spellings):
-                phrase = words_of(spelling)
+                phrase = ("'s",) if spelling == "'s" else words_of(spelling.replace("_", " "))
                 options = choice.phrases.setdefault(phrase[0], [])
                 options.append((phrase, form if len(spellings) > 1 else None))
                 self.capitalised.update(*map(words_of, re.findall("[A-Z][A-Za-z']*", spelling)))
@@ -93,7 +91,7 @@ class Vocabulary:
     def _entries(self, entries: Iterable[str]) -> Iterator[str]:
         for entry in entries:
             if entry[0] == "@":
-                yield from self._entries(self._lists[entry[1:]].split())
+                yield from self._entries(sorted(word_lists("style/lists")[entry[1:]]))
             else:
                 yield entry
 
@@ -113,7 +111,7 @@ class Slot(NamedTuple):
 
 
 class Match(NamedTuple):
-    first: int  # These three count tokens.
+    first: int  # All three count words.
     last_slot: int
     end: int
     form: int | None
@@ -121,9 +119,9 @@ class Match(NamedTuple):
 
 class Pattern:
     def __init__(self, source: str, vocabulary: Vocabulary) -> None:
-        row, _, replacements = source.partition(" > ")
-        self.source = source
-        self.replacements = tuple(replacements.split("; ")) if replacements else None
+        row, _, replacements = source.replace(" >> ", " > ").partition(" > ")
+        self.sure = " >> " in source
+        self.replacements = replacements.split("; ") if replacements else []
         self.slots: list[Slot] = []
         self._not_before: list[Choice] = []
         marked = "[" not in row
@@ -155,47 +153,52 @@ class Pattern:
         last = self.slots[-1]
         return last.choice.kinds == ["%name"] and not last.negated
 
-    def around(self, tokens: Tokens, anchor: int) -> Match | None:
+    @property
+    def says_what_follows(self) -> bool:
+        return not next(slot for slot in reversed(self.slots) if not slot.negated).marked
+
+    def around(self, wording: Wording, anchor: int) -> Match | None:
         """The match that starts earliest, of those whose anchor is at this token."""
         for first_words in self._needed:  # Most tries can end here, before any search.
-            if first_words.isdisjoint(tokens.words):
+            if first_words.isdisjoint(wording.distinct):
                 return None
         for start in range(max(anchor - self._anchor * _LONGEST_PHRASE, 0), anchor + 1):
-            steps = self._steps(tokens, anchor, 0, start)
-            if steps is None or any(c.precedes(tokens, start) for c in self._not_before):
+            steps = self._steps(wording, anchor, 0, start)
+            if steps is None or any(c.precedes(wording, start) for c in self._not_before):
                 continue
             forms = (step.form for step in steps if step.form is not None)
             return Match(steps[0].first, steps[-1].first, steps[-1].end, next(forms, None))
         return None
 
-    def _steps(self, tokens: Tokens, anchor: int, index: int, at: int) -> list[Match] | None:
+    def _steps(self, wording: Wording, anchor: int, index: int, at: int) -> list[Match] | None:
         """What each marked slot from `index` on takes, or None if the slots do not match."""
         if index == len(self.slots):
             return []
         if index == self._anchor and at != anchor:
             return None
         slot = self.slots[index]
-        ends = list(slot.choice.ends(tokens, at))
+        ends = list(slot.choice.ends(wording, at))
         if slot.negated:
-            return None if ends else self._steps(tokens, anchor, index + 1, at)
+            return None if ends else self._steps(wording, anchor, index + 1, at)
         for end, form in ends + ([(at, None)] if slot.optional else []):
-            rest = self._steps(tokens, anchor, index + 1, end)
+            rest = self._steps(wording, anchor, index + 1, end)
             if rest is not None:
                 return [Match(at, at, end, form), *rest] if slot.marked and end > at else rest
         return None
 
 
 def _commonness(choice: Choice) -> int:
-    return len(choice.phrases) + 1000 * len(_COMMON.intersection(choice.phrases))
+    common = word_lists("style/lists")["common"]
+    return len(choice.phrases) + 1000 * len(common.intersection(choice.phrases))
 
 
-def fill(replacement: str, tokens: Tokens, match: Match) -> str:
+def fill(replacement: str, wording: Wording, match: Match) -> str | None:
     def part(found: re.Match[str]) -> str:
         if found[1] == "last":
-            return tokens.text[slice(*tokens.span(match.last_slot, match.end))]
+            return wording.doc[wording.span(match.last_slot, match.end)]
         return found[1].split("/")[match.form or 0]
 
-    return "" if replacement == "-" else re.sub(r"\{(.*?)\}", part, replacement)
+    return "" if replacement == "-" else re.sub(r"\{(.*?)\}", part, replacement) or None
 
 
 class Index(Generic[Owner]):
@@ -205,11 +208,11 @@ class Index(Generic[Owner]):
             for word in pattern.anchors:
                 self._by_word.setdefault(word, []).append((pattern, owner))
 
-    def find(self, tokens: Tokens) -> Iterator[tuple[Match, Pattern, Owner]]:
-        for at, word in enumerate(tokens.words):
+    def find(self, wording: Wording) -> Iterator[tuple[Match, Pattern, Owner]]:
+        for at, word in enumerate(wording.words):
             for pattern, owner in self._by_word.get(word, ()):
-                if match := pattern.around(tokens, at):
+                if match := pattern.around(wording, at):
                     yield match, pattern, owner
 
-    def occurs_in(self, sentences: Sequence[Tokens]) -> bool:
-        return any(next(self.find(tokens), None) for tokens in sentences)
+    def occurs_in(self, sentences: Sequence[Wording]) -> bool:
+        return any(next(self.find(wording), None) for wording in sentences)

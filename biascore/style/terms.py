@@ -5,35 +5,74 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from biascore.fixes.inflection import forms
-from biascore.fixes.words import ADJECTIVE, ADVERB, can_be, kind_of
-from biascore.style.packs import FOLDER
-from biascore.style.rules import Rule
-from biascore.style.tokens import Tokens, Words, words_of
+from biascore.fixes.grammar import neighbours, opens_a_sentence
+from biascore.fixes.inflection import NOUN_FORMS, VERB_FORMS, forms, stem
+from biascore.fixes.words import ADJECTIVE, can_be, is_common, kind_of
+from biascore.style.fitting import part_of_speech, past_or_participle
+from biascore.style.rules import MOST_REPLACEMENTS, Rule
+from biascore.style.wording import Wording, Words, words_of
 from biascore.text.spans import Span
+from biascore.text.tokens import normal
 
-_ENDING = re.compile(r"(?<=\w\w)(?:ings?|[aeiouysd]+)$")
-_DOUBLED = re.compile(r"(.)\1$")
-_CACHED_WORDS = 2**16
+_CAPITALS = re.compile(r"\b[A-Z](?:\.?[A-Z])+(?=s?\b)")
+_NAMES = {"NOUN": NOUN_FORMS, "VERB": VERB_FORMS}
 
 
 class TermMatch(NamedTuple):
     span: Span
-    order: int  # This is the rule's place in the list.
+    order: int  # The rule's place in the list
     rule: Rule
-    words: Words
-    after_auxiliary: bool  # "Has commenced" needs "begun", and "commenced" alone "began".
+    wording: Wording
 
     @property
-    def replacements(self) -> tuple[str, ...]:
+    def replacements(self) -> list[str]:
         """In the form that the term has here. One that cannot take that form is left out."""
-        if self.words == words_of(self.rule.term):
-            return self.rule.replacements
-        names = _forms(self.rule.term)[self.words]
-        if self.after_auxiliary and "participle" in names:
-            names = ["participle"]
-        found = (_in_form(new, name) for new in self.rule.replacements for name in names)
-        return tuple(dict.fromkeys(new for new in found if new is not None))
+        typed, term = self.wording.doc[self.span], self.rule.term
+        if _CAPITALS.search(term) and self.wording.doc[self.wording.sentence].isupper():
+            return []  # Among capitals, "US" may be "us".
+        found = []
+        for new in self.rule.replacements[:MOST_REPLACEMENTS]:
+            if term[0].isupper() and typed[0].islower() and new[:1].isupper():
+                if new.split()[0].istitle() and is_common(new.split()[0]):
+                    new = new[0].lower() + new[1:]  # A list may start every cell with a capital.
+                elif is_common(term):
+                    continue  # A turkey is no Türkiye.
+            found += self._inflected(new) if new.strip() else [""]
+        return list(dict.fromkeys(found))
+
+    @property
+    def is_already_right(self) -> bool:
+        """Whether the text has a replacement here, as "iPhone" for "iphone"."""
+        doc, typed = self.wording.doc, " ".join(self.wording.doc[self.span].split())
+        for new in filter(None, self.replacements):
+            if (offset := normal(new).find(normal(typed))) < 0 or offset > self.span.start:
+                continue
+            start = self.span.start - offset
+            span = Span(start, self.span.end + len(new) - offset - len(typed))
+            wanted = {new, new.upper()} if doc[self.wording.sentence].isupper() else {new}
+            opens = opens_a_sentence(neighbours(doc, self.wording.sentence, span)[0])
+            if opens or normal(new) != normal(self.rule.term):
+                wanted |= {new[0].upper() + new[1:], new.title()}
+            if " ".join(doc[span].split()) in wanted and self.wording.is_whole(span):
+                return True
+        return False
+
+    def _inflected(self, new: str) -> list[str]:
+        words, offered = words_of(self.wording.doc[self.span]), forms(new.lower())
+        as_listed, names = words == words_of(self.rule.term), _forms(self.rule.term).get(words, [])
+        if not (names and offered):
+            return [new] if as_listed else []
+        either = all(not kind.keys().isdisjoint(names) for kind in _NAMES.values())
+        if either and (part := part_of_speech(self.wording, self.span)):
+            names = [name for name in names if name in _NAMES[part]]
+            if _NAMES[part].keys().isdisjoint(offered):
+                return []  # "The author" is no "the write".
+        is_past = {"past", "participle"} <= set(names)
+        if as_listed and not (is_past and new.lower() in map(offered.get, names)):
+            return [new]
+        if is_past and offered.get("past") != offered.get("participle"):
+            names = [past_or_participle(self.wording, self.span) or ""]
+        return [_cased_like(new, offered[name]) for name in names if name in offered]
 
 
 class Terms:
@@ -44,54 +83,38 @@ class Terms:
         self._by_stems: dict[Words, list[int]] = {}
         self._lengths: dict[str, set[int]] = {}
         for order, rule in enumerate(rules):
-            if stems := tuple(map(_stem, words_of(rule.term))):
+            if stems := tuple(map(stem, words_of(rule.term))):
                 self._by_stems.setdefault(stems, []).append(order)
                 self._lengths.setdefault(stems[0], set()).add(len(stems))
 
-    def find(self, tokens: Tokens) -> Iterator[TermMatch]:
-        """Every match, with offsets in the sentence. They may overlap."""
-        stems = tuple(map(_stem, tokens.words)) if self._rules else ()
-        applies = cache(lambda order: _applies(self._rules[order], tokens))
-        for first, stem in enumerate(stems):
-            for end in (first + length for length in self._lengths.get(stem, ())):
+    def find(self, wording: Wording) -> Iterator[TermMatch]:
+        """Every match. They may overlap."""
+        stems = tuple(map(stem, wording.words)) if self._rules else ()
+        applies = cache(lambda order: _applies(self._rules[order], wording.words))
+        for first, opening in enumerate(stems):
+            for end in (first + length for length in self._lengths.get(opening, ())):
                 for order in self._by_stems.get(stems[first:end], ()) if end <= len(stems) else ():
-                    rule, words = self._rules[order], tokens.words[first:end]
-                    is_form = words == words_of(rule.term) or words in _forms(rule.term)
-                    if is_form and applies(order):
-                        owns = rule.status == "allow" and tokens.words[end : end + 1] == ("'s",)
-                        span = tokens.span(first, end + owns)
-                        yield TermMatch(span, order, rule, words, _after_auxiliary(tokens, first))
+                    rule, words = self._rules[order], wording.words[first:end]
+                    owns = rule.status == "allow" and wording.words[end : end + 1] == ("'s",)
+                    span = wording.span(first, end + owns)
+                    if (
+                        (words == words_of(rule.term) or words in _forms(rule.term))
+                        and all(one in wording.doc[span] for one in _CAPITALS.findall(rule.term))
+                        and wording.is_whole(span)
+                        and applies(order)
+                    ):
+                        yield TermMatch(span, order, rule, wording)
 
 
-def _after_auxiliary(tokens: Tokens, at: int) -> bool:
-    kinds = (kind_of(word) for word in reversed(tokens.words[max(at - 3, 0) : at]))
-    return next((kind for kind in kinds if kind not in ("not", ADVERB)), "") in ("be", "have")
-
-
-def _applies(rule: Rule, tokens: Tokens) -> bool:
+def _applies(rule: Rule, words: Words) -> bool:
     def has_any(terms: Sequence[str]) -> bool:
-        return any(tokens.has(w) for term in terms for w in (words_of(term), *_forms(term)) if w)
+        phrases = (phrase for term in terms for phrase in (words_of(term), *_forms(term)))
+        return any(f" {' '.join(phrase)} " in f" {' '.join(words)} " for phrase in phrases)
 
     return (not rule.needs or has_any(rule.needs)) and not has_any(rule.unless)
 
 
-@lru_cache(_CACHED_WORDS)
-def _stem(word: str) -> str:
-    """The same for all forms of a word, and sometimes for other words too."""
-    word = _irregular().get(word, word)
-    if word.endswith("men"):
-        word = word[:-2] + "an"
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", _ENDING.sub("", word)))
-
-
-@lru_cache(1)
-def _irregular() -> dict[str, str]:
-    lines = (FOLDER / "irregular.txt").read_text("utf-8").splitlines()
-    rows = (line.split() for line in lines if not line.startswith("#"))
-    return {form: row[0] for row in rows for form in row[1:]}
-
-
-@lru_cache(_CACHED_WORDS)
+@lru_cache(2**16)
 def _forms(term: str) -> dict[Words, list[str]]:
     """Each form of the term, with the names of that form."""
     plain = " ".join(term.lower().split())
@@ -107,18 +130,9 @@ def _forms(term: str) -> dict[Words, list[str]]:
     return names
 
 
-def _in_form(replacement: str, name: str) -> str | None:
-    if not replacement:
-        return replacement
-    form = forms(replacement.lower()).get(name)
-    if form is None:
-        return None
-    # The desk's own capitals stay, as in "Inuit elder".
-    pairs = zip(replacement.split(), form.split(), strict=True)
-    return " ".join(_cased_like(old, new) for old, new in pairs)
-
-
 def _cased_like(old: str, new: str) -> str:
-    return "".join(
-        a if a.lower() == b else b for a, b in zip(old.ljust(len(new)), new, strict=False)
+    """The desk's own capitals stay, as in "Inuit elder"."""
+    return " ".join(
+        "".join(a if a.lower() == b else b for a, b in zip(was.ljust(len(now)), now, strict=False))
+        for was, now in zip(old.split(), new.split(), strict=True)
     )

@@ -47,18 +47,6 @@ def apply_changes(old: str, changes: Iterable[Change]) -> str:
     return "".join([*parts, old[done:]])
 
 
-def independent(text: str, changes: Iterable[Change]) -> list[Change]:
-    """In order, less any with no word between it and the one before.
-
-    Each was made to fit its neighbours, so two that touch can break the sentence together.
-    """
-    kept: list[Change] = []
-    for change in sorted(changes):
-        if not kept or text[kept[-1].end : change.start].strip(" ,"):
-            kept.append(change)
-    return kept
-
-
 def shared_units(old: str, new: str, unit: Cutter) -> list[tuple[Span, Span]]:
     """Where each unit that the two texts share, such as a word, stands in the one and the other."""
     before, after = unit(old), unit(new)

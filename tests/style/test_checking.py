@@ -39,6 +39,24 @@ def marked(text, *rules, packs_off=()):
         ("Eskimo elder", "Inuit elder", "Two eskimo elders met.", "Two Inuit elders met."),
         ("far right", "nationalist", "A far-right party won.", "A nationalist party won."),
         ("very", "", "It was a very old car.", "It was an old car."),
+        (
+            "author",
+            "write",
+            "A letter authored by him was read.",
+            "A letter written by him was read.",
+        ),
+        ("author", "write", "She authored it.", "She wrote it."),
+        ("authored", "wrote", "She has also authored it.", "She has also written it."),
+        (
+            "etc.",
+            "and so on",
+            "We sell ink, etc. It is cheap.",
+            "We sell ink, and so on. It is cheap.",
+        ),
+        ("US", "U.S.", "They told us of the US.", "They told us of the U.S."),
+        ("Internet", "internet", "The Internet failed.", "The internet failed."),
+        ("far right", "far-right", "A far right party won.", "A far-right party won."),
+        ("Motorist", "Driver", "A motorist left.", "A driver left."),
     ],
 )
 def test_a_replacement_takes_the_form_of_the_term(term, replacement, text, wanted):
@@ -48,12 +66,85 @@ def test_a_replacement_takes_the_form_of_the_term(term, replacement, text, wante
 
 
 @pytest.mark.parametrize(
+    ("term", "replacement", "text"),
+    [
+        ("author", "write", "A letter authored last May was read."),
+        ("author", "write", "Has the mayor authored a book?"),
+        ("author", "write", "The authors left."),
+        ("probe", "inquiry", "Police will probe the sale."),
+        ("Turkey", "Türkiye", "We ate turkey."),
+        ("US", "U.S.", "THEY LIED TO US"),
+    ],
+)
+def test_a_replacement_that_may_not_suit_is_held_back(term, replacement, text):
+    assert [f.fixes for f in found(text, Rule(term, "ban", (replacement,)))] == [()]
+
+
+@pytest.mark.parametrize(
+    ("term", "replacement", "text"),
+    [
+        ("iphone", "iPhone", "Sales of the iPhone and old iPhones fell."),
+        ("Internet", "internet", "Internet users love the internet."),
+        ("e mail", "e-mail", "E-mail beats e-mail."),
+        ("Congo", "Republic of Congo", "She left the Republic of Congo."),
+        ("U.S", "U.S.", "The U.S. left."),
+    ],
+)
+def test_text_in_the_wanted_form_is_not_marked(term, replacement, text):
+    assert marked(text, Rule(term, "ban", (replacement,))) == []
+
+
+def test_only_a_desks_single_replacement_or_a_safe_pack_fix_is_sure():
+    text = "Motorists, yobs and firemen met the elderly."
+    findings = found(text, MOTORIST, Rule("yob", "ban", ("youth", "man")))
+    assert [[fix.sure for fix in f.fixes] for f in findings] == [
+        [True],
+        [False] * 2,
+        [True],
+        [False],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("It was a very very old car.", "It was an old car."),
+        ("It was a very\nvery very old car.", "It was an\nold car."),
+        ("Very very old cars went.", "Old cars went."),
+        ("It was a very big automobile.", "It was an enormous car."),
+        ("It is a very, very old car.", "It is an old car."),
+        ("I saw an automobile. Automobiles rust.", "I saw a car. Cars rust."),
+    ],
+)
+def test_neighbouring_fixes_are_made_together(text, wanted):
+    swaps = {"very": "", "big": "enormous", "automobile": "car"}
+    style = Style(tuple(Rule(term, "avoid", (new,)) for term, new in swaps.items()))
+    analyzer = scripted_analyzer()
+    review = Review.of(analyzer.analyze(text, style=style))
+    fixes = [fix for finding in review.open_findings for fix in finding.fixes]
+    assert review.apply(analyzer, fixes).report.text == wanted
+
+
+def test_a_pack_that_is_off_silences_the_model_on_its_terms():
+    analyzer = scripted_analyzer()
+    report = analyzer.analyze(
+        "It is absurd: he is fit for a reckless pensioner.", style=Style((), ["age"])
+    )
+    assert [finding.text for finding in report.findings] == ["absurd", "reckless"]
+    assert [finding.text for finding in Review.of(report).open_findings] == ["absurd"]
+
+
+@pytest.mark.parametrize(
     ("term", "text"),
     [
         ("motor", "The motorist left."),
         ("AIDS", "The aid arrived."),
         ("illegals", "Dumping is illegal."),
         ("car", "They care."),
+        ("WHO", "Who knows who left?"),
+        ("US troops", "They sent us troops."),
+        ("off of", "It was a stand-off of an hour."),
+        ("man", "The lake is man-made."),
         ("a.b", "The aXb test."),
     ],
 )

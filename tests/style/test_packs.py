@@ -5,7 +5,7 @@ import pytest
 
 from biascore.report.reasons import REASONS
 from biascore.style import PACKS, Style
-from biascore.style.packs import _lists, rule_id
+from biascore.style.packs import rule_id
 from biascore.style.patterns import Pattern, Vocabulary
 from tiny import scripted_analyzer
 
@@ -31,15 +31,16 @@ def test_each_rule_has_an_id_of_its_own():
 
 
 def test_every_pattern_can_be_read_and_has_a_replacement_for_each_of_its_forms():
-    vocabulary, short = Vocabulary(_lists()), []
+    vocabulary, short = Vocabulary(), []
     for rule in RULES.values():
         for source in (*rule.needs, *rule.unless, *rule.story_needs, *rule.story_unless):
             assert Pattern(source, vocabulary).anchors
-        for pattern in (Pattern(source, vocabulary) for source in rule.match):
+        for source in rule.match:
+            pattern = Pattern(source, vocabulary)
             choices = [slot.choice.phrases.values() for slot in pattern.slots if slot.marked]
             forms = [form or 0 for choice in choices for same in choice for _, form in same]
-            offered = re.findall(r"\{(.*?/.*?)\}", " ".join(pattern.replacements or ()))
-            short += [pattern.source for new in offered if new.count("/") != max(forms)]
+            offered = re.findall(r"\{(.*?/.*?)\}", " ".join(pattern.replacements))
+            short += [source for new in offered if new.count("/") != max(forms)]
     assert short == []
 
 
@@ -55,7 +56,7 @@ def test_faults_are_found_and_fixed():
         text, start, end = re.sub(r"[][]", "", marked), marked.index("["), marked.index("]") - 1
         on_phrase = [f for f in found(text) if f.start < end and start < f.end]
         fixed = [text[: x.start] + x.inserted + text[x.end :] for f in on_phrase for x in f.fixes]
-        if not on_phrase or (wanted and fixed[:1] != [wanted]):
+        if not on_phrase or (wanted and (fixed or ["-"])[0] != wanted):
             wrong.append((marked, fixed[:1]))
     assert wrong == []
 

@@ -12,8 +12,9 @@ from biascore.export.word.comments import Comment, comments_on
 from biascore.export.word.runs import Signer, xml_safe
 from biascore.export.word.surroundings import is_in_body
 from biascore.export.word.tracking import track
+from biascore.fixes.together import together
 from biascore.review import Review
-from biascore.text.changes import Change, independent, word_changes
+from biascore.text.changes import Change, word_changes
 from biascore.text.formats.looks import lowered
 from biascore.text.formats.word.layout import Layout, lay_out
 from biascore.text.formats.word.package import Package
@@ -106,15 +107,15 @@ class _Places:
 
 
 def _first_fixes(review: Review, places: _Places) -> dict[Span, list[Change]]:
-    """By the span of the finding. One that is unsure, or touches another, is left to a comment."""
+    """By the span of the finding. One that is unsure is left to a comment."""
     text = review.report.text
-    sure = {f.fixes[0].change: f.span for f in review.open_findings if f.fixes and f.fixes[0].sure}
+    sure = [(f.span, f.fixes[0]) for f in review.open_findings if f.fixes and f.fixes[0].sure]
     return {
-        sure[fix]: [
+        span: [
             Change(*places.of(Span(fix.start + start, fix.start + end)), inserted)
             for start, end, inserted in word_changes(text[fix.start : fix.end], fix.inserted)
         ]
-        for fix in independent(text, sure)
+        for span, fix in together(review.report.doc, sure).items()
     }
 
 
