@@ -1,6 +1,5 @@
 """The work behind the routes, with no HTTP in it. Threads can share one checker."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -9,15 +8,12 @@ from biascore.analyzer import Analyzer
 from biascore.errors import InputError
 from biascore.models.sensitivity import levels
 from biascore.models.sentence_cache import SentenceCache
-from biascore.report import Finding, Report
 from biascore.review import Review
 from biascore.server.answers import Answer, Match, Software, Warnings, is_english, language_of
 from biascore.server.matches import matches_of, rule_of
 from biascore.server.parameters import Article, Check, read_check
 from biascore.style import Style
 from biascore.text.language import looks_english
-from biascore.text.lines import find_blocks
-from biascore.text.spans import index_at
 from biascore.text.words import trim
 
 # It has findings to fix, and no word that would spare the language identifier.
@@ -56,29 +52,18 @@ class Checker:
 
     def _matches(self, check: Check) -> list[Match]:
         review = Review.of(self._analyzer.analyze(check.draft.text, style=self.style))
-
-        def findings(threshold: float) -> list[Finding]:
-            return [
-                replace(f, quoted=True, fixes=()) if check.draft.is_quoted(f.span) else f
-                for f in review.at_threshold(threshold).open_findings
-            ]
-
-        shown = [finding for finding in findings(self.threshold) if not finding.quoted]
-        usual = {finding.span for finding in shown}
-        if check.form.level == "picky":
-            shown = findings(self._picky_threshold)
-        ruled = (
-            (finding, rule_of(finding, self.detector, picky=finding.span not in usual))
-            for finding in _in_english(review.report, shown)
-        )
-        wanted = [
-            (f, rule) for f, rule in ruled if check.selection.wants(rule.id, rule.category.id)
-        ]
+        doc, picky = review.report.doc, check.form.level == "picky"
+        # An English story may have a paragraph in another language.
+        english = cache(lambda block: looks_english(doc[block.span]))
+        usual = review.at_threshold(self.threshold).open_findings
+        shown = review.at_threshold(self._picky_threshold).open_findings if picky else usual
+        strong, wanted = {finding.span for finding in usual}, []
+        for finding in shown:
+            if check.draft.is_quoted(finding.span):
+                finding = replace(finding, quoted=True, fixes=())
+            is_extra = finding.quoted or finding.span not in strong
+            rule = rule_of(finding, self.detector, picky=is_extra)
+            is_asked = (picky or not is_extra) and check.selection.wants(rule.id, rule.category.id)
+            if is_asked and english(doc.block_at(finding.span)):
+                wanted.append((finding, rule))
         return list(matches_of(check.draft, review.report, wanted))
-
-
-def _in_english(report: Report, findings: list[Finding]) -> Iterator[Finding]:
-    """An English story may have a paragraph in another language."""
-    blocks = find_blocks(report.text)
-    english = cache(lambda index: looks_english(report.text[slice(*blocks[index])]))
-    return (finding for finding in findings if english(index_at(blocks, finding.span)))

@@ -95,7 +95,15 @@ def test_quotation_markup_gives_its_words_to_a_source(checker, layout, marked_up
     starts = {found.start(): "passed" in found[0] for found in re.finditer(r"tax grab \w+", story)}
     usual, picky = (checked(checker, annotation, level)[1] for level in ("default", "picky"))
     assert [start for start, _, _ in usual] == [start for start, own in starts.items() if own]
-    assert {start: bool(replacements) for start, _, replacements in picky} == starts
+    assert [start for start, _, _ in picky] == list(starts)
+    # In plain text, a line that starts with > puts the rest of its paragraph in doubt.
+    doubted = (
+        []
+        if marked_up
+        else [p.span() for p in re.finditer(r"(?:.*\S.*\n?)+", story) if re.search("(?m)^>", p[0])]
+    )
+    for start, _, replacements in picky:
+        assert bool(replacements) == (starts[start] and not any(a <= start < b for a, b in doubted))
 
 
 @pytest.mark.parametrize(
@@ -112,6 +120,22 @@ def test_a_deletion_takes_in_its_neighbour(text, fixed):
     finding = SimpleNamespace(span=Span(at, at + 8), fixes=[Change(start, end, "")])
     span, (value,) = _place(Draft([Part(text)]), finding, Span(0, len(text)))
     assert value.strip() and text[: span.start] + value + text[span.end :] == fixed
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "“This tax grab is wrong.",
+        '"It rained. This tax grab is wrong.',
+        "‘This tax grab is wrong.",
+        "She went on: “This tax grab is wrong.",
+        "This tax grab is wrong,” she said.",
+        'It rained. This tax grab is wrong."',
+    ],
+)
+def test_one_paragraph_of_a_longer_quotation_gets_no_fix(checker, paragraph):
+    ((_, _, replacements),) = checked(checker, [{"text": paragraph}], "picky")[1]
+    assert replacements == []
 
 
 def test_no_replacement_would_swallow_markup(checker):
