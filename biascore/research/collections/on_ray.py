@@ -45,8 +45,11 @@ def score_on_ray(pending: Pending, job: Job, *, address: str, workers: int, devi
         raise InputError("--ray needs Ray. In biascore's folder: pip install '.[ray]'") from error
     try:
         ray.init(address, log_to_driver=False)
-    except (ConnectionError, ValueError) as error:
-        raise InputError(f"No cluster was found at {address!r}. {_NO_CLUSTER}") from error
+    except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Ray at {address!r} could not be joined: {cause} {_NO_CLUSTER}"
+        ) from error
     try:
         ray.data.DataContext.get_current().enable_progress_bars = False
         resources = ray.cluster_resources()

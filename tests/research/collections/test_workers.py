@@ -1,6 +1,7 @@
 """Several processes give the rows of one. Ray runs only where it cannot reach a network."""
 
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -71,9 +72,12 @@ def test_a_cluster_whose_gpu_is_not_cuda_gives_the_same_rows(request, tmp_path):
             "HOME": home,
             "RAY_TMPDIR": home,
             "RAY_ADDRESS": "",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(32),
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, Ray then keeps to loopback.
             "OUT": str(tmp_path / "many"),
         }
         script = [*ISOLATED, ON_RAY, "sh", *on_ray, "--workers", "1"]
         subprocess.run(script, env=os.environ | settings, check=True, timeout=600)
-        assert "No cluster was found" in Path(home, "refusal").read_text()
+        assert "could not be joined" in Path(home, "refusal").read_text()
     assert_same_rows(tmp_path)
