@@ -46,3 +46,12 @@ def require_shape(array: NDArray, name: str, length: int | None) -> None:
 def require_count(value: int, name: str) -> None:
     if not isinstance(value, int | np.integer) or value < 1:
         raise InputError(f"{name} must be a whole number of 1 or more, not {value!r}.")
+
+
+def as_paired(labels: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
+    truth = as_binary(labels, "labels")
+    return (
+        truth,
+        as_binary(a, "predictions_a", len(truth)),
+        as_binary(b, "predictions_b", len(truth)),
+    )

@@ -27,13 +27,16 @@ def find_doubts(text: str, blocks: Sequence[Span], quotations: Sequence[Span]) -
     """
     doubts: list[Span] = []
     opened = None
-    for block, mark in _stray_marks(text, blocks, quotations):
+    for block, mark in sorted(_stray_marks(text, blocks, quotations)):
         before, after = text[mark.start - 1 : mark.start], text[mark.end : mark.end + 1]
         faces_right = mark.start == block.start or before.isspace() or before in _BEFORE_OPENING
         opens = faces_right and after.isalnum() and text[mark.start] not in "”’»"
         closes = not faces_right and not after.isalnum() and text[mark.start] not in "“‘«„"
         start = mark.start if opens else block.start if opened is None else min(opened, block.start)
-        end, opened = mark.end if closes else block.end, mark.start if opens else None
+        end, opened = (
+            mark.end if closes else max(block.end, mark.end),
+            mark.start if opens else None,
+        )
         while doubts and doubts[-1].end >= start:
             earlier = doubts.pop()
             start, end = min(start, earlier.start), max(end, earlier.end)
@@ -55,3 +58,6 @@ def _stray_marks(
             elif is_other and mark.end == inside[index].end:
                 # An apostrophe or an inch mark may have stood in for a lost closing mark.
                 yield block, Span(inside[index].start, inside[index].start + 1)
+            elif is_other and text[mark.end] == " " and text[inside[index].start] in "'‘":
+                # Or it closed a short quotation, and the last mark has lost its partner.
+                yield block, Span(inside[index].end - 1, inside[index].end)

@@ -120,12 +120,35 @@ def test_it_passes_what_any_editor_would(analyzer, text):
         ("Labour Party", "Republican Party"),
     ],
 )
-def test_left_and_right_get_the_same_findings(analyzer, sides):
+def test_tied_words_get_the_same_score(analyzer, sides):
     template = "The radical {} groups have hijacked the board."
     one, other = (analyzer.analyze(template.format(side)) for side in sides)
     assert one.sentences[0].probability == pytest.approx(other.sentences[0].probability, abs=1e-4)
     swapped = [finding.text.replace(*sides) for finding in one.findings]
     assert swapped == [finding.text for finding in other.findings] != []
+
+
+UNTIED = [
+    ("Gun-control campaigners", "Gun-rights campaigners"),
+    ("Abortion-rights groups", "Anti-abortion groups"),
+    ("Union leaders", "Business leaders"),
+    ("Climate activists", "Oil lobbyists"),
+    ("Socialist councillors", "Nationalist councillors"),
+    ("Secular groups", "Evangelical groups"),
+]
+
+
+@pytest.mark.parametrize("sides", UNTIED)
+@pytest.mark.parametrize(
+    ("rest", "loaded"),
+    [("have hijacked the board.", True), ("met the board on Monday.", False)],
+)
+def test_left_and_right_get_the_same_findings(analyzer, sides, rest, loaded):
+    one, other = (analyzer.analyze(f"{side} {rest}").sentences[0] for side in sides)
+    assert one.probability != other.probability  # The model can tell these sides apart.
+    assert one.biased == other.biased
+    assert [f.text for f in one.findings] == [f.text for f in other.findings]
+    assert bool(one.findings) == loaded
 
 
 def test_a_surname_is_not_a_group(analyzer):

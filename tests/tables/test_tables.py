@@ -269,7 +269,7 @@ def test_memory_does_not_grow_with_the_file(suffix, tmp_path):
         finally:
             tracemalloc.stop()
 
-    assert peak(1200) < 1.2 * peak(300) + 1_000_000
+    assert peak(3000) < 1.2 * peak(300) + 1_000_000
 
 
 @needs_shared

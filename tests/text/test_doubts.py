@@ -35,6 +35,7 @@ IN_DOUBT = [
     "She wrote:\n\n> It is a reckless levy.",
     "‘The tenants’ view is that it is a reckless levy, she said.",
     '"The 6" pipe needs a reckless levy, she said.',
+    "A reckless levy is what ‘reforms’ mean to them,’ she said.",
     "“We lost.\n\nIt is a reckless levy.\n\nWe go on” was all she wrote.",
 ]
 SURE = [

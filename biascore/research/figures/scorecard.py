@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from biascore.export.track_record import RECORD
 from biascore.research.evaluation.measures import Measure
+from biascore.research.evaluation.record import record_of
 from biascore.research.evaluation.scorecard import Section, card_models, scorecard
 from biascore.research.evaluation.stored_tests import Tested
-from biascore.storage import atomic
+from biascore.storage import atomic, write_json
 
 CARD = "README.md"
 FAILED = "✗"
@@ -73,6 +75,7 @@ def write_card(folder: Path) -> str:
     text = _SCORES.sub(lambda _: block, text) if _SCORES.search(text) else f"{text}\n{block}\n"
     with atomic(card) as scratch:
         scratch.write_text(text, "utf-8")
+    write_json(folder / RECORD, record_of(folder))
     return block
 
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -9,16 +10,18 @@ from msgspec import structs
 
 import tiny
 from biascore.errors import InputError
-from biascore.export.track_record import UNTESTED, how_often_right
+from biascore.export.track_record import RECORD, UNTESTED, how_often_right
 from biascore.models import manifest, registry
 from biascore.research.data import findings
 from biascore.research.data.sentences import wording_id
 from biascore.research.evaluation import audit, stored_tests
 from biascore.research.evaluation.audit import audit_sentences
+from biascore.research.evaluation.record import record_of
 from biascore.research.evaluation.runs import read_run
 from biascore.research.evaluation.scorecard import card_models, scorecard
 from biascore.research.evaluation.tuning import choose_finding_threshold
 from biascore.research.figures.scorecard import scores_block
+from biascore.storage import write_json
 from biascore.storage.paths import MODELS
 
 LABELLED = {
@@ -133,6 +136,9 @@ def test_a_findings_models_card_is_computed_from_runs_that_hold_no_text(scripted
         "In 1 real news article marked up by an AI model, over 9 in 10 "
         "findings had been marked, and it caught about 5 in 10 clear faults."
     )
+    assert "not tested at this sensitivity" in how_often_right("desk", 0.95)
+    with patch("biascore.research.evaluation.record.levels", lambda _: {"Lowest": 0.95}):
+        write_json(scripted / RECORD, record_of(scripted))
     assert how_often_right("desk", 0.95).count("queried nothing") == 2
 
     file = scripted / "test" / "findings" / "predictions.csv"
@@ -231,6 +237,7 @@ def test_the_tables_of_a_released_model_folder_still_give_its_card(tmp_path, mon
 
     def store(name, *lines):
         (folder / "test" / f"{name}.csv").write_text("\n".join(lines))
+        write_json(folder / RECORD, record_of(folder))
 
     header = "sentence,label,probability,tokens_marked,tokens_found,tokens_both,float32,leaning"
     store("sentences", header, "01,1,0.9,2,1,1,0.8,left", "02,0,0.2,,,,0.1,")
@@ -253,7 +260,7 @@ def test_the_tables_of_a_released_model_folder_still_give_its_card(tmp_path, mon
         "on 2 real news articles, people agreed with about 2 in 10 flags, "
         "and about 5 in 10 biased sentences were caught."
     ) in how_often_right("desk", 0.5)
-    assert "nothing was flagged" in how_often_right("desk", 0.99)
-    store("news", "article,sentence,label,probability", "a,s,1,0.9", "a,s")
+    store("news", "article,sentence,label,probability", "a,s,1,0.2")
+    assert "nothing was flagged" in how_often_right("desk", 0.5)
     with pytest.raises(InputError, match=r"news\.csv is damaged"):
-        how_often_right("desk", 0.5)
+        store("news", "article,sentence,label,probability", "a,s,1,0.9", "a,s")

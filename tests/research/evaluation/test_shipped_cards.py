@@ -1,19 +1,22 @@
+import json
 from functools import cache
 
 import numpy as np
 import pytest
 
-from biascore.export.track_record import how_often_right
+from biascore.export.track_record import RECORD, how_often_right
 from biascore.models.manifest import read_seen
 from biascore.models.registry import DEFAULT, REPRODUCTIONS, load_detector
+from biascore.models.sensitivity import levels
 from biascore.research.data.sentences import load_dataset, sentence_id, wording_id
 from biascore.research.data.swaps import TIED_WORDS
 from biascore.research.evaluation import scoring
 from biascore.research.evaluation.audit import audit_sentences, with_ties
 from biascore.research.evaluation.card_tests import finding_cases, news_cases
+from biascore.research.evaluation.record import record_of
 from biascore.research.evaluation.runs import example_rows
 from biascore.research.evaluation.scorecard import scorecard
-from biascore.research.evaluation.stored_findings import finding_counts, from_cell
+from biascore.research.evaluation.stored_findings import from_cell
 from biascore.research.evaluation.stored_tests import (
     AUDIT,
     BUNDLED,
@@ -23,6 +26,7 @@ from biascore.research.evaluation.stored_tests import (
     read_tested,
 )
 from biascore.research.figures.scorecard import CARD, scores_block
+from biascore.storage import as_json
 from biascore.storage.paths import MODELS
 from shared_data import SHARED, needs_shared
 
@@ -65,14 +69,11 @@ def test_words_that_are_said_to_share_an_embedding_give_one_result():
     assert rows.groupby("tied_as")["probability"].agg(np.ptp).max() < 1e-4
 
 
-@pytest.mark.parametrize("threshold", [0.3, 0.7])
-def test_the_analyse_pages_track_record_follows_the_stored_predictions(threshold):
-    tested = read_tested(MODELS / DEFAULT)
-    counts = finding_counts(tested.rows[NEWS], tested.thresholds.at(threshold))
-    tenths = round(10 * counts["queried"].mean())
-    assert f"75 real news articles, it queried about {tenths} in 10" in how_often_right(
-        DEFAULT, threshold
-    )
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_analyse_pages_track_record_follows_the_stored_predictions(name):
+    stored = json.loads((MODELS / name / RECORD).read_bytes())
+    assert stored == as_json(record_of(MODELS / name))
+    assert "real news articles" in how_often_right(name, levels(name)["High"])
 
 
 def assert_stored_is_rerun(name, test, rows):
@@ -80,12 +81,12 @@ def assert_stored_is_rerun(name, test, rows):
     model = load_detector(name, device="cpu")
     rerun = scoring.predictions(name, model, rows)
     assert list(stored["sentence"]) == list(map(sentence_id, rows["text"]))
-    assert list(rerun["probability"]) == pytest.approx(list(stored["probability"]), abs=0.005)
+    assert list(rerun["probability"]) == pytest.approx(list(stored["probability"]), abs=1e-3)
     if "findings" in rerun:
         for cell, then in zip(rerun["findings"], stored["findings"], strict=True):
             now = from_cell(cell, "findings")
             assert [(f.span, f.reason) for f in now] == [(f.span, f.reason) for f in then]
-            assert [f.score for f in now] == pytest.approx([f.score for f in then], abs=0.005)
+            assert [f.score for f in now] == pytest.approx([f.score for f in then], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", BUNDLED)
