@@ -128,7 +128,7 @@ def _cached(
 
 def _listed(repository: str, revision: str | None = None, kind: str = "model") -> list[str]:
     """Also finds out a silent hub, on which `snapshot_download` would wait for ever."""
-    facts = hub.repo_info(repository, revision=revision, repo_type=kind, timeout=_deadline())
+    facts: Any = hub.repo_info(repository, revision=revision, repo_type=kind, timeout=_deadline())
     return [file.rfilename for file in facts.siblings or ()]
 
 
