@@ -40,7 +40,7 @@ def stands_alone(wording: Wording, span: Span, replacement: str, *, context_know
     last = kind_of(new[-1])
     # A "sex addict" is no "sex person with an addiction".
     grows = len(new) > len(old) and can_be(last, NOUN) and new[0] != old[0]
-    if grows and can_be(previous, SINGULAR + ADJECTIVE + GERUND):
+    if grows and (previous == "." or can_be(previous, SINGULAR + ADJECTIVE + GERUND)):
         return False
     if following == "'s" and not PREPOSITIONS.isdisjoint(new):
         return False

@@ -175,10 +175,8 @@ class _Sheet:
                 raise self._unclear(number, cause, remedy)
             columns = FIELDS[:4]
         pairs = [(role, cell.strip()) for role, cell in zip(columns, cells, strict=False)]
-        row = {
-            field: ("; ", " ")[field == "note"].join(c for role, c in pairs if role == field and c)
-            for field in FIELDS
-        }
+        row = {field: next((c for role, c in pairs if role == field), "") for field in FIELDS}
+        row["replacement"] = "; ".join(c for role, c in pairs if role == "replacement" and c)
         headed = [(role, cell) for role, cell in pairs if role in STATUSES and cell]
         if "term" not in columns:
             yield from (row | {"term": term, "status": status} for status, term in headed)

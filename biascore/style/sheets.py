@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
@@ -20,10 +21,22 @@ _SWAP = re.compile(
 )
 _BESIDE = re.compile(r"(.+?)(?::\s|\s[-–—=]\s|\s\((?=.*\)$))(.+?)\)?")
 _ITEM = re.compile(r'\s*("[^"]*"|“[^”]*”|(?:[^,;]|,(?=\d))+)')
+_MARKUP = re.compile(r"^\*\*(.+)\*\*$|</?[biu]>|\x1b\[[\d;]*m|\x00")
 Rows = list[tuple[int, list[str]]]  # Each has its number in the file.
 
 
 def sheets_of(data: bytes, name: str) -> dict[str, Rows]:
+    """Cells lose any markup that was pasted with them, which no article's words would match."""
+    sheets = _as_typed(data, name).items()
+    bare = {title: [(n, [*map(_bare, cells)]) for n, cells in rows] for title, rows in sheets}
+    return {title: [row for row in rows if "".join(row[1]).strip()] for title, rows in bare.items()}
+
+
+def _bare(cell: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("&nbsp;|\u00a0", " ", _MARKUP.sub(r"\1", cell)))
+
+
+def _as_typed(data: bytes, name: str) -> dict[str, Rows]:
     if len(data) > MAX_BYTES:
         raise InputError(
             f"{name} is over {MAX_BYTES // 10**6} MB, the limit for a style file. "
@@ -37,7 +50,8 @@ def sheets_of(data: bytes, name: str) -> dict[str, Rows]:
     # An article's reader refuses bad files, but it drops the columns that a table needs.
     text = read_document(data, name)
     if suffix == ".md":
-        text = re.sub(r"(?m)^#+ (.*?):?\s*$", r"\1:", re.sub(r"\*\*|`|\r", "", decode(data, name)))
+        text = "\n".join(re.sub(r"\*\*|`", "", decode(data, name)).splitlines())
+        text = re.sub(r"(?m)^#+ (.*)", lambda heading: heading[1].rstrip(" :") + ":", text)
     lines = (_word_text(data, name) if suffix == ".docx" else text).splitlines()
     if max(map(len, lines)) > _LONGEST_LINE:
         raise InputError(f"{name} has a very long line. Put one term on each line.")
