@@ -49,6 +49,7 @@ FURNITURE = {
     "dated links": "<ul>" + each_teaser("<li><a href=/1>{}</a> <time>2 hours ago</time>") + "</ul>",
     "newsletter": '<div class="newsletter"><p>Get the best of the Courier each day.</p></div>',
     "call to sign up": '<p><a href="/n">Sign up</a> for our daily newsletter.</p>',
+    "tips": "<p>Ida Renn covers boats. Follow her on Twitter.</p><p>Got a tip? Write in.</p>",
     "aside": "<aside>" + each_teaser("<p>{}.</p>") + "</aside>",
     "pull quote": f'<blockquote class="pullquote"><p>{BODY[1]}</p></blockquote>',
 }
@@ -134,6 +135,48 @@ def test_block_quotations_are_a_sources(markup, place):
     text = read(f"<article>{H1}{body}</article>")
     assert quoted_in(text) == [QUOTATION]
     assert sentences_of(text) == [HEADLINE, *BODY[:place], QUOTATION, *BODY[place:]]
+
+
+HIDDEN = {
+    "a card of links": "<span><span><img>"
+    + each_teaser("<a href=/1>{}</a>") * 2
+    + "</span></span>",
+    "a tooltip": f'<span class="tooltiptext">{TEASERS[0]}</span>',
+    "by its role": f'<span role="tooltip">{TEASERS[0]}</span>',
+    "by its class": f'<span class="note hidden">{TEASERS[0]}</span>',
+    "by a style sheet": f'<span class="x2">{TEASERS[0]}</span>',
+    "a comment in Google Docs": '<sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup>',
+    "a comment in Word": '<a class="msocomanchor" href="#_msocom_1">[IR1]</a>',
+}
+SHEET = (
+    "<style>@media print{.a{color:red} .x1{display:none}} .x3,.x2{display:none}"
+    "a:hover .x2{display:block} .x3{display:inline}</style>"
+)
+
+
+@pytest.mark.parametrize("hidden", HIDDEN.values(), ids=HIDDEN)
+def test_hidden_words_stay_out_of_a_sentence(hidden):
+    name = f'<span class="tooltip x1 x3 hidden md:inline">Ode Brill{hidden}</span>'
+    comment = f'<div><p><a href="#cmnt_ref1" id="cmnt1">[a]</a>{QUOTATION}</p></div>'
+    body = paragraphs().replace("Ode Brill", name)
+    assert sentences_of(read(f"{SHEET}{H1}{body}{comment}")) == [HEADLINE, *BODY]
+
+
+@pytest.mark.parametrize("heading", ["Share prices", "Related charges", "Cookie firm shuts"])
+def test_a_section_named_after_its_heading_stays(heading):
+    name = heading.lower().replace(" ", "-")
+    section = f'<section id="{name}"><h2>{heading}</h2>{paragraphs(5)}</section>'
+    text = read(f"<article>{H1}{paragraphs(0, 5)}{section}</article>")
+    assert sentences_of(text) == [HEADLINE, *BODY[:5], heading, *BODY[5:]]
+
+
+def test_prose_that_names_an_app_is_no_appeal():
+    words = "Sales fell. Download speeds on the app halved. Follow-up posts on Twitter were rude."
+    assert words in read(f"{H1}{paragraphs(0, 4)}<p>{words}</p>{paragraphs(4)}")
+
+
+def test_a_power_stays_apart_from_its_number():
+    assert "10⁶ by 25" in read(f"{H1}{paragraphs()}<p>It grew to 10<sup>6</sup> by 25 May.</p>")
 
 
 def test_the_measure_counts_four_grams():

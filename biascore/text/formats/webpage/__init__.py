@@ -14,20 +14,16 @@ from lxml import html
 
 from biascore.errors import InputError
 from biascore.text.formats.limits import check_length
-from biascore.text.formats.webpage.blocks import HEADINGS, Block, blocks_of, letters, parse
-from biascore.text.formats.webpage.boilerplate import find_boilerplate
+from biascore.text.formats.looks import letters
+from biascore.text.formats.webpage.blocks import HEADINGS, Block, blocks_of, parse, pattern
+from biascore.text.formats.webpage.boilerplate import drop_heading_ids, find_boilerplate
 
 with warnings.catch_warnings(action="ignore"):  # They are about proxies, for its downloader.
     import trafilatura
 
 _NEVER_ARTICLE = ("nav", "aside", "footer", "button", "select", "textarea", "dialog")
-# These are parts of tags and classes.
-_LEAD = re.compile(r"(?i)summary|standfirst|lead|lede|intro|deck|dek|sub-?(?:head|title)")
-_BESIDE_THE_TEXT = re.compile(r"(?i)figure|caption|credit|promo|subscri|author|related|share")
-_AFTER_THE_TEXT = re.compile(
-    r"(?i)caption|credit|promo|subscri|author|related|share|comment|respond|bio|about|foot|side"
-    r"|widget|disclaim|copyright|^(?:article|form|li)\."
-)
+_LEAD, _BESIDE_THE_TEXT = pattern("lead"), pattern("beside_the_text")
+_AFTER_THE_TEXT = pattern("after_the_text")
 # Shorter text than this, in letters, could occur in the article by chance.
 _DISTINCT = 40
 
@@ -37,6 +33,7 @@ def read_webpage(source: str, name: str, limit: int) -> str:
     for element in list(page.iter(*_NEVER_ARTICLE)):
         if element.find(".//article") is None and element.find(".//h1") is None:
             element.drop_tree()
+    drop_heading_ids(page)
     blocks = list(blocks_of(page))
     # Text outside the article is still in this count.
     check_length(sum(len(block.text) for block in blocks) // 2, name, limit)

@@ -1,32 +1,27 @@
 """What a site prints in and round an article: labels, teasers, adverts and appeals."""
 
-import re
 from collections import Counter
 
 from lxml import html
 
-from biascore.text.formats.webpage.blocks import HEADINGS, Block, letters
+from biascore.text.formats.looks import letters
+from biascore.text.formats.webpage.blocks import HEADINGS, Block, pattern
 
-_LABEL = re.compile(
-    r"\W*(?:advert(?:isement|ising)?s?|ad|sponsored(?: content| links)?|loading|like this"
-    r"|share(?: this| on)?(?: \w+)?|related(?: \w+)?|(?:read|see) (?:more|also|next)|also(?: read)?"
-    r"|more(?: on this(?: \w+)?| stories)?|most (?:read|popular|viewed)|explore further|comments"
-    r"|recommended(?: \w+)?|trending(?: now)?|you (?:may|might) (?:also )?like|don.t miss|watch"
-    r"|(?:advertisement\W+)?(?:(?:story|article|content) continues|continue reading"
-    r"|scroll to continue)[\w ]{0,30})\W*",
-    re.IGNORECASE,
-)
-_APPEAL = re.compile(
-    r"(?i)\W*(?:click here|(?:sign up|subscribe|follow|download|get the)\b"
-    r".*\b(?:newsletters?|inbox|app|twitter|facebook|instagram|youtube|@\w+)\b)"
-)
-# These are words of a class or an id.
-_NAMED = re.compile(
-    r"(?i)(?:^|\s)(?:ads?|advert\w*)(?![^\s_-])|cookie|consent|newsletter|related|teaser|promo\b"
-    r"|most-?(?:read|popular)|trending|recirc|outbrain|taboola|pull-?quote|sharedaddy"
-)
+_LABEL = pattern("labels", r"\W*{}\W*")
+_APPEAL = pattern("appeals", r"(?:^\W*|[.!?] ){}\b")
+_NAMED = pattern("furniture")
 # A teaser or an appeal is no longer than this, in characters.
 _SHORT = 300
+
+
+def drop_heading_ids(page: html.HtmlElement) -> None:
+    """An id that is made from a heading, such as "share-prices-fall", names no part of a site."""
+    for heading in page.iter(*HEADINGS):
+        if not _LABEL.fullmatch(words := heading.text_content()[:_SHORT]):
+            for element in (heading, heading.getparent()):
+                name = element.get("id", "").lower()
+                if len(name) > len(letters(name)) and letters(name) in letters(words).lower():
+                    del element.attrib["id"]
 
 
 def find_boilerplate(blocks: list[Block]) -> set[Block]:
@@ -38,7 +33,7 @@ def find_boilerplate(blocks: list[Block]) -> set[Block]:
     cards = {
         block.element.getparent()
         for block in blocks
-        if block.element.tag in HEADINGS[1:] and is_teaser(block)
+        if block.element.tag in HEADINGS[1:] and _is_teaser(block)
     }
     boxes = {card for card in cards if sizes[card] <= _SHORT}
     # A wrapper of the whole article may have such a word in its class too.
@@ -46,7 +41,7 @@ def find_boilerplate(blocks: list[Block]) -> set[Block]:
     boxes -= {box for block in blocks if block.element.tag == "h1" for box in block.lineage}
     found, links_follow = set(), False
     for block in reversed(blocks):
-        is_link = is_teaser(block)
+        is_link = _is_teaser(block)
         heads_links = links_follow and block.element.tag in HEADINGS[1:]
         is_boxed = not boxes.isdisjoint(block.lineage)
         if is_link or heads_links or is_boxed or _is_label_or_appeal(block):
@@ -55,7 +50,7 @@ def find_boilerplate(blocks: list[Block]) -> set[Block]:
     return found
 
 
-def is_teaser(block: Block) -> bool:
+def _is_teaser(block: Block) -> bool:
     """Whether a block is a link to somewhere else, and not a sentence with a link in it."""
     unlinked = block.unlinked.strip()
     if block.element.tag == "h1" or len(letters(unlinked)) == len(letters(block.text)):
@@ -72,9 +67,9 @@ def is_teaser(block: Block) -> bool:
 
 
 def _is_label_or_appeal(block: Block) -> bool:
-    if len(block.text) > _SHORT or block.is_quoted:
+    if len(block.text) > _SHORT or block.is_quoted or not {'"', "“"}.isdisjoint(block.text):
         return False
-    return bool(_LABEL.fullmatch(block.text) or _APPEAL.match(block.text))
+    return bool(_LABEL.fullmatch(block.text) or _APPEAL.search(block.text))
 
 
 def _is_named(element: html.HtmlElement) -> bool:
