@@ -75,7 +75,7 @@ def which_are_quoted(looks: Sequence[Look]) -> list[bool]:
         # Large type is a headline or a standfirst, unless it stands among the body's sentences.
         is_among = before and before.size <= body_size and ends_sentence(before.text)
         is_display = look.size > _DISPLAY_TYPE * body_size and bool(is_among)
-        if ends_sentence(look.text) or look.is_italic:
+        if look.is_italic or (ends_sentence(look.text) and not look.text.endswith("?")):
             is_box = look.is_boxed and look.is_italic and look.size >= body_size
             if is_display or (is_box and is_among):
                 return True

@@ -1,14 +1,15 @@
 """Put the pieces of text on a page in reading order, whatever order the file stores them in.
 
-The page is cut at its tallest gutter, and each part in turn (an XY cut). pdfminer.six lays out
-pages too, but it takes the wide spaces of narrow justified columns for gutters and scrambles them.
+Lines that are stored one under another are a block, and blocks go from top to bottom and from left
+to right. Where the file stores columns by row, or in no order, they are parted at their gutters.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
+from typing import NamedTuple
 
 # In line heights: the least width of a gutter and of a column, and the deepest indent.
 GUTTER = 0.6
@@ -16,7 +17,9 @@ _COLUMN = 6.0
 _INDENT = 2.5
 # A drop capital is at least this many times as high as the text beside it.
 DROP_CAPITAL = 1.7
+_CELL_GAP, _WIDE_COLUMN = 1.5, 25
 _EDGES_TRIED = 16
+_MOST_BLOCKS = 200
 
 
 @dataclass(frozen=True)
@@ -29,25 +32,90 @@ class Line:
     bottom: float
     height: float
     page_height: float
-    stored: range  # These number its pieces in the file's order.
+    stored: range  # The numbers of its pieces in the file's order.
+    font: str
 
     def is_size_of(self, other: "Line") -> bool:
         return abs(self.height - other.height) <= 0.15 * other.height
+
+
+class _Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def precedes(self, other: "_Box") -> bool:
+        if self.right <= other.left:
+            return self.bottom < other.top and other.bottom < self.top
+        return self.left < other.right and self.top > other.top
 
 
 Row = list[Line]
 
 
 def in_reading_order(pieces: list[Line]) -> list[Line]:
-    return _flowing(list(_cut(pieces)))
+    rows: list[Row] = []
+    for piece in pieces:
+        if rows and _is_level(rows[-1][-1], piece) and piece.left > rows[-1][-1].left:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    blocks = [list(row) for row in rows[:1]]
+    for above, row in pairwise(rows):
+        if _is_under(joined(row), joined(above)):
+            blocks[-1] += row
+        else:
+            blocks.append(list(row))
+    is_scrambled = len(blocks) > min(_MOST_BLOCKS, len(rows) / 2)
+    return [
+        line for block in ([pieces] if is_scrambled else _sorted(blocks)) for line in _cut(block)
+    ]
+
+
+def _is_level(one: Line, other: Line) -> bool:
+    return abs(one.bottom - other.bottom) < other.height / 2
+
+
+def _is_under(line: Line, above: Line) -> bool:
+    overlaps = line.left < above.right and above.left < line.right
+    step = above.bottom - line.bottom
+    return overlaps and line.is_size_of(above) and 0 < step < 2.5 * line.height
+
+
+def _sorted(blocks: list[Row]) -> Iterator[Row]:
+    """As they are stored, but none before a block that is over it or to its left."""
+    boxes = {
+        number: _Box(
+            min(piece.left for piece in block),
+            max(piece.right for piece in block),
+            min(piece.bottom for piece in block),
+            max(piece.bottom + piece.height for piece in block),
+        )
+        for number, block in enumerate(blocks)
+    }
+    waits = {n: {m for m in boxes if boxes[m].precedes(boxes[n])} for n in boxes}
+    while waits:
+        number = min(waits, key=lambda n: not waits.keys().isdisjoint(waits[n]))
+        del waits[number]
+        yield blocks[number]
 
 
 def joined(row: Row) -> Line:
-    first, *rest = sorted(row, key=lambda piece: piece.left)
-    text, right = first.text, first.right
-    for piece in rest:
-        text += piece.text if abs(piece.left - right) < 0.1 * piece.height else f" {piece.text}"
-        right = max(right, piece.right)
+    """A tab parts the cells of a table."""
+    first, *rest = ordered = sorted(row, key=lambda piece: piece.left)
+    gaps = [(piece.left - before.right) / piece.height for before, piece in pairwise(ordered)]
+    # Justifying a line widens all its spaces alike, and much only in a narrow column.
+    is_table = max(gaps, default=0) > _CELL_GAP and (
+        any(" " in piece.text for piece in row)
+        or max(gaps) > 1.2 * min(gaps)
+        or ordered[-1].right - first.left > _WIDE_COLUMN * first.height
+    )
+    text = first.text
+    for gap, piece in zip(gaps, rest, strict=True):
+        space = "\t" if is_table and gap > _CELL_GAP else " "
+        text += piece.text if abs(gap) < 0.1 else space + piece.text
+    right = max(piece.right for piece in row)
     longest = max(row, key=lambda piece: len(piece.text))
     stored = range(min(p.stored.start for p in row), max(p.stored.stop for p in row))
     return replace(longest, text=text, left=first.left, right=right, stored=stored)
@@ -70,7 +138,7 @@ def _cut(pieces: list[Line]) -> Iterator[Line]:
 def _rows(pieces: list[Line]) -> list[Row]:
     rows: list[Row] = []
     for piece in sorted(pieces, key=lambda piece: -piece.bottom):
-        if rows and rows[-1][0].bottom - piece.bottom < piece.height / 2:
+        if rows and _is_level(rows[-1][0], piece):
             rows[-1].append(piece)
         else:
             rows.append([piece])
@@ -119,25 +187,3 @@ def _heading_rows(rows: list[Row], edge: float, height: float) -> int:
         if all(piece.left >= edge for piece in row):
             count = number
     return count
-
-
-def _flowing(lines: list[Line]) -> list[Line]:
-    """Keep together a paragraph that flows round a box: each line is stored after the last."""
-    waiting = dict.fromkeys(lines)
-    starting_at = {line.stored.start: line for line in lines}
-    ordered = []
-    for line in lines:
-        while line in waiting:
-            del waiting[line]
-            ordered.append(line)
-            below = starting_at.get(line.stored.stop)
-            if below and _is_under(below, line):
-                line = below
-    return ordered
-
-
-def _is_under(line: Line, above: Line) -> bool:
-    overlaps = line.left < above.right and above.left < line.right
-    return (
-        overlaps and line.is_size_of(above) and 0 < above.bottom - line.bottom < 1.6 * line.height
-    )

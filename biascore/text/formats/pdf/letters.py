@@ -4,26 +4,29 @@ import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import c_double
-from itertools import pairwise
+from ctypes import c_double, create_string_buffer
+from dataclasses import replace
+from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
 from pypdfium2 import PdfTextPage, raw
 
+from biascore.text.formats.looks import raised
 from biascore.text.formats.pdf.layout import DROP_CAPITAL, GUTTER, Line, in_reading_order
 from biascore.text.formats.pdf.typeset import with_drop_capitals_joined
 
 # What PDFium gives for a hyphen that ends a line.
 _LINE_END_HYPHENS = str.maketrans("\x02\ufffe", "--")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_MOST_BULLETS = 100
 _HEIGHT_TO_SIZE = 1.15
-_NARROWEST_SPACE = 0.1  # This is in line heights.
+_NARROWEST_SPACE = 0.1  # In line heights.
 
 
 class _Letter(NamedTuple):
     number: int
-    turns: int  # This many quarter turns made it upright.
+    turns: int  # The quarter turns that made it upright.
     left: float
     right: float
     baseline: float
@@ -39,12 +42,11 @@ def lines_of(page: PdfTextPage, width: float, height: float) -> list[Line]:
         if not character.isspace():
             letter = _letter(page, number, width, height)
             directions[letter.turns].append(letter)
-    lines = []
+    lines, bullets = [], list(islice(_drawn_bullets(page), _MOST_BULLETS))
     for letters in sorted(directions.values(), key=len, reverse=True):
         pieces = []
         for number, run in enumerate(_runs(letters, characters)):
-            # The middle letter, since a footnote number at either end has another size.
-            first, middle, last = run[0], run[len(run) // 2], run[-1]
+            first, middle, last = run[0], _usual(run), run[-1]
             piece = Line(
                 text=_plain(_spelt(run, characters)),
                 left=first.left,
@@ -53,10 +55,35 @@ def lines_of(page: PdfTextPage, width: float, height: float) -> list[Line]:
                 height=middle.height,
                 page_height=width if first.turns % 2 else height,
                 stored=range(number, number + 1),
+                font=_font(page, middle.number),
             )
-            pieces.append(piece)
+            has_bullet = any(
+                0 < piece.left - x < 1.5 * piece.height and 0 < y - piece.bottom < piece.height / 2
+                for x, y in bullets
+            )
+            pieces.append(replace(piece, text=f"• {piece.text}") if has_bullet else piece)
         lines += in_reading_order(with_drop_capitals_joined(pieces))
     return lines
+
+
+def _drawn_bullets(page: PdfTextPage) -> Iterator[tuple[float, float]]:
+    """A browser draws a list's bullets, and without them an item would pass for a quotation."""
+    for shape in page.page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1):
+        left, bottom, right, top = shape.get_bounds()
+        if 2 < right - left < 8 and 2 < top - bottom < 8:
+            yield right, (bottom + top) / 2
+
+
+def _usual(run: list[_Letter]) -> _Letter:
+    """A letter that is no superscript."""
+    middle = run[len(run) // 2]
+    return max([middle, *run[len(run) // 4 : -len(run) // 4]], key=lambda letter: letter.height)
+
+
+def _font(page: PdfTextPage, number: int) -> str:
+    name = create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(page, number, name, len(name), None)
+    return name.value.decode("latin-1").rpartition("+")[2]
 
 
 def _letter(page: PdfTextPage, number: int, width: float, height: float) -> _Letter:
@@ -96,9 +123,14 @@ def _spelt(run: list[_Letter], characters: str) -> str:
     """PDFium loses a space that kerning has narrowed, as in "NASA Administrator"."""
     gaps = [letter.left - before.right for before, letter in pairwise(run)]
     widest = max(0.0, median(gaps or [0.0])) + _NARROWEST_SPACE * run[0].height
-    text = characters[run[0].number]
+    text, usual = characters[run[0].number], _usual(run)
     for gap, (before, letter) in zip(gaps, pairwise(run), strict=True):
         pair = characters[before.number : letter.number + 1]
+        if (
+            letter.height < 0.9 * usual.height
+            and letter.baseline > usual.baseline + letter.height / 5
+        ):
+            pair = raised(pair)
         text += (" " if gap > widest and pair.isalpha() and pair.isupper() else "") + pair[1:]
     return text
 

@@ -2,26 +2,31 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from biascore.text.english import frequency, is_english
-from biascore.text.formats.pdf.layout import DROP_CAPITAL, Line, joined
-from biascore.text.lines import is_heading, starts_in_lower_case, starts_item
+from biascore.text.formats.looks import Look, as_text, ends_sentence
+from biascore.text.formats.pdf.layout import DROP_CAPITAL, Line
+from biascore.text.formats.pdf.margins import without_margins
+from biascore.text.lines import LIST_MARKER, is_heading, starts_in_lower_case, starts_item
+from biascore.text.word_lists import word_lists
 
-_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–— ]*")
-# What a browser prints in the margins: the address and page, or the time and title.
-_BROWSER_STAMP = re.compile(r"(?:https?|file|about):\S+ \d+/\d+|[\d/.-]{6,10}, \d\d?:\d\d\b.*")
-_BULLET = re.compile(r"^[•◦▪▫‣●○■\uf0b7] ?")
+_BULLET = re.compile(r"^[•◦▪▫‣●○■\uf0b7]\s?")
 _INITIAL = re.compile(r"[\"“‘']?[A-ZÀ-Þ]")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]+)-\n([\w-]+)")
 
+# Less a final "e", so that each also starts its other forms.
+_HYPHEN_MATTERS = tuple(
+    word.removesuffix("e") for word in word_lists("text/files")["hyphen_matters"]
+)
 _MOST_INITIALS = 100
-_MARGIN_SHARE, _NUMBER_MARGIN_SHARE = 0.12, 0.2
+_MOST_INSERTS = 4
 _NEARBY_LINES = 6
 # In line heights: how much room a ragged right edge may leave, and how deep an indent is.
 _RAGGED_ROOM = 4.0
-_INDENT = 0.6
+_INDENT, _DEEPEST = 0.6, 6.5
 
 
 def with_drop_capitals_joined(pieces: list[Line]) -> list[Line]:
@@ -54,56 +59,77 @@ def _after_initial(initial: str, text: str) -> str:
 
 def rebuild_text(pages: list[list[Line]]) -> str:
     """Each paragraph on one line, with a blank line after it."""
-    lines = _without_running_heads(pages)
-    spacing = _line_spacing(lines)
-    paragraphs: list[list[str]] = []
-    for index, line in enumerate(lines):
-        if index and _continues(lines, index, spacing, is_second=len(paragraphs[-1]) == 1):
-            paragraphs[-1].append(line.text)
-        else:
-            paragraphs.append([_BULLET.sub("", line.text)])
+    types = Counter((line.font, round(line.height, 1)) for line in chain(*pages) for _ in line.text)
+    if not types:
+        return ""
+    usual = types.most_common(1)[0][0]
+    body = next(line for line in chain(*pages) if (line.font, round(line.height, 1)) == usual)
+    lines = without_margins(pages, body.height)
     words = set(re.findall(r"[\w-]+", " ".join(line.text for line in lines).lower()))
-    return "\n\n".join(filter(None, (_unwrap(paragraph, words) for paragraph in paragraphs)))
-
-
-def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
-    margins = [_in_margins(page) for page in pages]
-    repeats = Counter(key for margin in margins for key in set(map(_likeness, margin.values())))
-    return [
-        line
-        for page, margin in zip(pages, margins, strict=True)
-        for line in page
-        if line not in margin
-        or not (
-            repeats[_likeness(margin[line])] >= max(2, len(pages) // 3)
-            or _PAGE_NUMBER.fullmatch(margin[line].text)
-            or _BROWSER_STAMP.fullmatch(margin[line].text)
+    paragraphs = _paragraphs(lines, body)
+    looks = (
+        Look(
+            _unwrap([line.text for line in own], words),
+            indent=indent,
+            size=round(own[0].height),
+            is_italic=all(re.search("Ital|Obli", line.font) for line in own),
         )
-    ]
+        for own, indent in zip(paragraphs, _indents(paragraphs), strict=True)
+    )
+    return as_text([look for look in looks if look.text])
 
 
-def _in_margins(page: list[Line]) -> dict[Line, Line]:
-    """The lines that stand apart at the top and the foot of a page, each with its whole row."""
-    found: dict[Line, Line] = {}
-    for edge in (min, max) if page else ():
-        outer = edge(page, key=lambda line: line.bottom)
-        near = [
-            line
-            for line in page
-            if abs(line.bottom - outer.bottom) < 1.8 * outer.height and line.is_size_of(outer)
-        ]
-        share = _NUMBER_MARGIN_SHARE if _PAGE_NUMBER.fullmatch(outer.text) else _MARGIN_SHARE
-        if min(outer.bottom, outer.page_height - outer.bottom) >= share * outer.page_height:
-            continue
-        if all(abs(line.bottom - outer.bottom) < outer.height / 2 for line in near):
-            found |= dict.fromkeys(near, joined(near))
-        else:
-            found |= {line: line for line in near if _PAGE_NUMBER.fullmatch(line.text)}
-    return found
+def _paragraphs(lines: list[Line], body: Line) -> list[list[Line]]:
+    """A caption, a pull quotation or a note that cuts into a sentence follows its paragraph."""
+    spacing = _line_spacing(lines)
+    paragraphs: list[list[Line]] = []
+    current: list[Line] = []
+    waiting: list[Line] = []  # The last paragraph in the body's type.
+    for index, line in enumerate(lines):
+        nearby = lines[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
+        is_body = line.font == body.font and line.is_size_of(body)
+        if not (current and _continues(current, line, nearby, spacing)):
+            is_cut = waiting is not current and waiting in paragraphs[-1 - _MOST_INSERTS :]
+            if is_body and is_cut and _resumes(waiting, line):
+                current = waiting
+            else:
+                paragraphs.append(current := [])
+        current.append(line)
+        waiting = current if is_body else waiting
+    return paragraphs
 
 
-def _likeness(line: Line) -> tuple[str, int, int]:
-    return re.sub(r"\d+", "0", line.text), round(line.bottom), round(line.height)
+def _resumes(paragraph: list[Line], line: Line) -> bool:
+    last = paragraph[-1]
+    is_wrapped = (
+        len(paragraph) > 1 and last.right > paragraph[-2].right - _RAGGED_ROOM * last.height
+    )
+    return not ends_sentence(last.text) and (is_wrapped or starts_in_lower_case(line.text))
+
+
+def _indents(paragraphs: list[list[Line]]) -> Iterator[float | None]:
+    """How far each stands in from the paragraphs round it, or None in a list or a table."""
+    # Where first lines are indented, a paragraph of one line shows nothing.
+    steps_in = any(5 < own[0].left - own[1].left < 50 for own in paragraphs if own[1:])
+    in_list = False
+    for index, own in enumerate(paragraphs):
+        around = list(chain(*paragraphs[max(0, index - 2) : index + 3]))
+        first, middle, last = (
+            _step(line, around) for line in (own[0], own[len(own) // 2], own[-1])
+        )
+        if _BULLET.match(own[0].text) or LIST_MARKER.match(own[0].text):
+            in_list = True
+        elif last < 1:
+            in_list = False
+        is_flush = abs(middle - last) < 1 and bool(own[1:] or not steps_in)
+        is_other = in_list or "\t" in own[0].text
+        yield None if is_other else min(first, last) * is_flush
+
+
+def _step(line: Line, around: list[Line]) -> float:
+    # Much further in, a line is in another column, or beside a picture.
+    steps = (line.left - other.left for other in around if other.is_size_of(line))
+    return max(step for step in steps if step < _DEEPEST * line.height)
 
 
 def _line_spacing(lines: list[Line]) -> float:
@@ -116,24 +142,37 @@ def _line_spacing(lines: list[Line]) -> float:
     return steps[len(steps) // 2] if steps else 1.4
 
 
-def _continues(lines: list[Line], index: int, spacing: float, *, is_second: bool) -> bool:
-    above, line = lines[index - 1], lines[index]
+def _continues(paragraph: list[Line], line: Line, nearby: list[Line], spacing: float) -> bool:
+    above, is_second = paragraph[-1], len(paragraph) == 1
     # A spaced dash often wraps to the start of a line, so the layout decides for it.
-    is_item = starts_item(above.text, line.text) and not line.text.startswith("–")
+    is_open = not ends_sentence(above.text)
+    is_dash = line.text.startswith("–") or (is_open and line.text.startswith("- "))
+    is_item = starts_item(above.text, line.text) and not is_dash
     if is_item or not above.is_size_of(line):
         return False
-    if starts_in_lower_case(line.text):
-        return True
     # The step is negative at the top of a new page or column.
     step = (above.bottom - line.bottom) / line.height
-    if step > 1.2 * spacing:
+    is_next, is_same_font = 0 < step <= 1.2 * spacing, above.font == line.font
+    if starts_in_lower_case(line.text):
+        return is_next or is_same_font or is_open
+    if "\t" in above.text + line.text or not (is_next or (step <= 0 and is_same_font)):
         return False
+    # Beside a picture, lines are short that are full.
+    if (
+        is_open
+        and is_next
+        and is_same_font
+        and not is_second
+        and not is_dash
+        and abs(line.left - above.left) < 1
+    ):
+        return True
     is_indented = step > 0 and line.left - above.left > _INDENT * line.height
-    if is_indented and above.text.rstrip("\"”’'").endswith((".", "!", "?")):
+    if is_indented and not is_open:
         return False
     column = [
         other
-        for other in lines[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
+        for other in nearby
         if abs(other.left - above.left) < 4 * above.height and other.is_size_of(above)
     ]
     room = max(other.right for other in column) - above.right
@@ -149,7 +188,7 @@ def _continues(lines: list[Line], index: int, spacing: float, *, is_second: bool
 
 
 def _unwrap(lines: list[str], words: set[str]) -> str:
-    text = re.sub("\u00ad\n?", "", "\n".join(lines))
+    text = re.sub("\u00ad\n?", "", _BULLET.sub("", "\n".join(lines)))
     text = _BROKEN_WORD.sub(lambda halves: _mend(halves[1], halves[2], words), text)
     # A line may break beside a dash that has no spaces around it.
     return re.sub(r"(?<=\S[—–])\n|\n(?=—\S)", "", text).replace("\n", " ").strip()
@@ -159,10 +198,11 @@ def _mend(head: str, tail: str, words: set[str]) -> str:
     """Drop the typesetter's hyphen in "con-tract", and keep the writer's in "far-right"."""
     left, right = head.rpartition("-")[2], tail.partition("-")[0]
     solid, hyphenated = (left + right).lower(), f"{left}-{right}".lower()
-    if not solid.isalpha() or (right[:1].isupper() and not left.isupper()):
+    is_name = right[:1].isupper() and not left.isupper()
+    if is_name or not solid.isalpha() or hyphenated in words:
         is_one_word = False
-    elif solid in words or hyphenated in words:
-        is_one_word = hyphenated not in words
+    elif solid in words or hyphenated.startswith(_HYPHEN_MATTERS):
+        is_one_word = solid in words
     else:
         is_one_word = is_english(solid) or not (is_english(left) and is_english(right))
     return head + tail if is_one_word else f"{head}-{tail}"
