@@ -62,7 +62,7 @@ def _put(words: list[str], at: int, word: str) -> str:
 
 @lru_cache(2**16)
 def _word_forms(word: str, part_of_speech: str) -> dict[str, str]:
-    import lemminflect  # It reads its tables in about a fifth of a second.
+    import lemminflect  # Slow to load
 
     prefix, hyphen, last = word.rpartition("-")
     singulars = {plural: singular for singular, plural in _PLURALS.items()}

@@ -10,6 +10,7 @@ from biascore.text.word_lists import word_lists
 
 TOKEN = re.compile(r"\w+(?:['’.-]\w+)*(?:(?<=s)['’](?!\w))?|--|[^\w\s*]")
 WORDS_FILE = "words.tsv.gz"
+TABLE = ASSETS / "fixes" / "words.tsv.gz"  # Made by scripts/build_word_kinds.py
 
 # An open word's kind has one letter for each thing that it can be.
 SINGULAR, PLURAL, ADJECTIVE, ADVERB = "N", "S", "J", "R"
@@ -41,7 +42,7 @@ def plain(words: str) -> str:
 @cache
 def _table() -> dict[str, str]:
     """LemmInflect's tags for common words, which open far faster than that library does."""
-    cells = gzip.decompress((ASSETS / "fixes" / WORDS_FILE).read_bytes()).decode().split()
+    cells = gzip.decompress(TABLE.read_bytes()).decode().split()
     return dict(zip(cells[::2], map(sys.intern, cells[1::2]), strict=True))
 
 
