@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from articles import sentences_of
 from biascore.text.sentences import split_sentences
 from biascore.text.words import INVISIBLE
-from scripts.measure_splitting import LAYOUTS, boundaries, measure, read_articles
+from scripts.accuracy import LAYOUTS, boundaries, boundary_scores, read_records
 from shared_data import SHARED, needs_shared
 
 # A bar marks each boundary, and is taken out before splitting.
@@ -148,6 +148,6 @@ def test_measured_boundaries_ignore_spacing_and_the_end():
 @needs_shared
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_boundary_f1_on_basil(layout):
-    articles = read_articles(SHARED / "data/basil/articles.jsonl")
-    held_out = [article for article in articles if article.split == "test"]
-    assert measure(held_out, layout=layout).f1 >= 0.93
+    articles = read_records(SHARED / "data/basil/articles.jsonl")
+    held_out = [article for article in articles if article["split"] == "test"]
+    assert boundary_scores(held_out, layout)["f1"] >= 0.93

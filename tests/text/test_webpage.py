@@ -2,7 +2,7 @@ import pytest
 
 from articles import BODY, HEADLINE, QUOTATION, quoted_in, sentences_of
 from biascore.text.documents import read_document
-from scripts.measure_web_pages import Score, average, measure, score
+from scripts.accuracy import overlap, page_scores
 from shared_data import SHARED, needs_shared
 
 H1 = f"<h1>{HEADLINE}</h1>"
@@ -180,10 +180,10 @@ def test_a_power_stays_apart_from_its_number():
 
 
 def test_the_measure_counts_four_grams():
-    assert score("a b c d e x", "a b c d e") == Score(precision=2 / 3, recall=1.0)
+    assert overlap("a b c d e x", "a b c d e") == (2 / 3, 1.0)
 
 
 @needs_shared
 def test_precision_and_recall_on_real_pages():
-    result = average(list(measure(SHARED / "data/web_pages").values()))
+    result = page_scores(SHARED / "data/web_pages").mean()
     assert result.precision >= 0.92 and result.recall >= 0.975

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 import pandas as pd
 
 from biascore.errors import InputError
-from biascore.models.manifest import MANIFEST, read_manifest
+from biascore.models.manifest import read_manifest
 from biascore.models.registry import DEFAULT, REPRODUCTIONS
 from biascore.research.data.articles import PEER
 from biascore.research.evaluation import migrations
@@ -61,12 +60,6 @@ def with_rows(folder: Path, rows: Mapping[str, pd.DataFrame]) -> Tested:
 
 
 def read_tested(folder: Path, tests: tuple[str, ...] = TESTS) -> Tested:
-    files = [folder / MANIFEST, *folder.glob("test/**/*.csv"), *(RESULTS / BABE_TEST).glob("*.csv")]
-    return _read_tested(folder, tests, tuple((file, file.stat().st_mtime_ns) for file in files))
-
-
-@lru_cache(maxsize=16)  # The Analyse page asks again at every click.
-def _read_tested(folder: Path, tests: tuple[str, ...], changed: object) -> Tested:
     found = {test: _stored_rows(folder, test) for test in tests}
     return with_rows(folder, {test: rows for test, rows in found.items() if rows is not None})
 

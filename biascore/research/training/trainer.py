@@ -30,7 +30,7 @@ class Trainer:
     ) -> None:
         """`job` is a hash of the data and the settings, which a checkpoint must match."""
         self.steps, self.step = steps, 0
-        self.history: list[dict[str, float]] = []  # validation scores, an epoch each.
+        self.history: list[dict[str, float]] = []  # validation scores, an epoch each
         self.best_weights: dict[str, Tensor] = {}
         self._network, self._checkpoint, self._job = network, checkpoint, job
         self._learning_rate, self._warm_up = learning_rate, max(1.0, steps * warm_up)

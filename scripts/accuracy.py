@@ -1,0 +1,217 @@
+"""How often each part of biascore is right. `biascore card` measures the models themselves."""
+
+import gzip
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from cyclopts import App
+
+import biascore
+from biascore import stats
+from biascore.errors import InputError
+from biascore.report import Models, Report, Sentence
+from biascore.research.evaluation import speakers
+from biascore.research.evaluation.speakers import read_records
+from biascore.style import Style, apply_style
+from biascore.style.packs import FOLDER
+from biascore.text.documents import read_document, read_file
+from biascore.text.sentences import split_sentences
+from biascore.text.spans import Span
+
+app = App(name="python -m scripts.accuracy", help=__doc__)
+
+LAYOUTS: dict[str, Callable[[list[str]], str]] = {
+    "blank lines": "\n\n".join,
+    "one line end": "\n".join,
+    "wrapped at 72": lambda paragraphs: "\n".join(textwrap.fill(text, 72) for text in paragraphs),
+    "no line ends": " ".join,
+}
+_PLANTED, _JUDGED = FOLDER / "planted.json", FOLDER / "judged.csv"
+_RULE_KEY = ["held_out", "article", "start", "end", "rule"]
+_PROCESSORS = {
+    "one thread": {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
+    "no AVX instructions": {
+        "ATEN_CPU_CAPABILITY": "default",
+        "MKL_ENABLE_INSTRUCTIONS": "SSE4_2",
+        "ONEDNN_MAX_CPU_ISA": "SSE41",
+    },
+}
+
+
+def show(name: str, outcomes: Iterable[object]) -> None:
+    """A share, with its 95% Wilson interval."""
+    share = stats.share(hits := list(map(bool, outcomes)))
+    interval = f"{share.estimate:.1%} ({share.low:.0%} to {share.high:.0%})"
+    print(f"{name}: {sum(hits)} of {len(hits)}, {interval}")
+
+
+def boundaries(sentences: Iterable[str]) -> set[int]:
+    """Counted in visible characters, so any layout compares. The article's end is no boundary."""
+    ends = list(accumulate(len("".join(sentence.split())) for sentence in sentences))
+    return set(ends) - {0, *ends[-1:]}
+
+
+def boundary_scores(articles: Sequence[dict[str, Any]], layout: str) -> dict[str, float]:
+    right = found = wanted = 0
+    for sentences in (article["sentences"] for article in articles):
+        paragraphs = groupby(sentences, key=lambda sentence: sentence["paragraph"])
+        text = LAYOUTS[layout]([" ".join(s["text"] for s in part) for _, part in paragraphs])
+        ours = boundaries(text[start:end] for start, end in split_sentences(text))
+        theirs = boundaries(sentence["text"] for sentence in sentences)
+        right, found, wanted = right + len(ours & theirs), found + len(ours), wanted + len(theirs)
+    f1 = 2 * right / (found + wanted)
+    return {"precision": right / found, "recall": right / wanted, "f1": f1}
+
+
+@app.command
+def splitting(basil: Path, /) -> None:
+    """Sentence boundaries, in articles whose `sentences` each have a `paragraph` and a `text`."""
+    articles = read_records(basil)
+    scores = {
+        (layout, split): boundary_scores([a for a in articles if a["split"] == split], layout)
+        for layout in LAYOUTS
+        for split in ("tune", "test")
+    }
+    print(pd.DataFrame(scores).T.round(3).to_string())
+
+
+def overlap(found: str, wanted: str) -> tuple[float, float]:
+    """Precision and recall of word 4-grams, as in scrapinghub's article extraction benchmark."""
+
+    def four_grams(text: str) -> Counter[tuple[str, ...]]:
+        words = re.findall(r"\w+", text)
+        return Counter(tuple(words[start : start + 4]) for start in range(max(1, len(words) - 3)))
+
+    ours, theirs = four_grams(found), four_grams(wanted)
+    right = (ours & theirs).total()
+    return right / ours.total(), right / theirs.total()
+
+
+def page_scores(folder: Path) -> pd.DataFrame:
+    """A page that is refused scores nothing."""
+    scores = []
+    for name, wanted in sorted(json.loads((folder / "truth.json").read_bytes()).items()):
+        page = gzip.decompress((folder / f"{name}.html.gz").read_bytes())
+        try:
+            scores.append(overlap(read_document(page, f"{name}.html"), wanted))
+        except InputError:
+            scores.append((0.0, 0.0))
+    return pd.DataFrame(scores, columns=["precision", "recall"])
+
+
+@app.command
+def web_pages(folder: Path, /) -> None:
+    """Articles read from a folder of NAME.html.gz, against each NAME's text in truth.json.
+
+    The truth leaves out the headline, which the reader keeps, so precision cannot reach 1.
+    """
+    scores = page_scores(folder)
+    # The reader's rules are chosen on every other page, in order of name.
+    for split, part in {"tune": scores[::2], "test": scores[1::2], "all": scores}.items():
+        print(f"{split}, {len(part)} pages: {part.mean().round(3).to_dict()}")
+
+
+@app.command
+def planted(file: Path = _PLANTED, /, *, misses: bool = False) -> None:
+    """Planted faults found, and traps marked. `--misses` prints each mistake.
+
+    Each of a file's `items` is a text of its own. A bare list is the sentences of one draft.
+    """
+    stored, analyzer = json.loads(file.read_text("utf-8")), biascore.load()
+    if isinstance(stored, dict):
+        rows = stored["items"]
+        reports = analyzer.analyze_many([row["text"] for row in rows])
+    else:
+        rows = [r | {"fault": r["should_flag"], "phrase": r["fault"] or r["text"]} for r in stored]
+        reports = [analyzer.analyze("\n\n".join(row["text"] for row in rows))] * len(rows)
+    for row, report in zip(rows, reports, strict=True):
+        whole = Span(0, len(row["text"])).shifted(report.text.index(row["text"]))
+        phrase = Span(0, len(row["phrase"])).shifted(whole.start + row["text"].index(row["phrase"]))
+        row["found"] = [finding for finding in report.findings if finding.span.overlaps(phrase)]
+        row["anywhere"] = any(finding.span.overlaps(whole) for finding in report.findings)
+        if misses and bool(row["fault"]) != bool(row["found"]):
+            print(f"Marked {[(f.text, f.rule) for f in row['found']]}: {row['text']}")
+    faults, traps = [r for r in rows if r["fault"]], [r for r in rows if not r["fault"]]
+    for name, group in (("Faults found", faults), ("Traps marked", traps)):
+        show(name, (row["found"] for row in group))
+        show("  by a rule", (any(f.rule for f in row["found"]) for row in group))
+    show("Traps with a finding anywhere", (row["anywhere"] for row in traps))
+    for kind in dict.fromkeys(row["kind"] for row in faults):
+        show(f"Found, {kind}", (row["found"] for row in faults if row["kind"] == kind))
+
+
+@app.command
+def rules(
+    articles: Path, /, *, sheet: Path | None = None, store: Path | None = None, seed: int = 0
+) -> None:
+    """The style packs' findings in real news, and how many of a sample were judged right.
+
+    Args:
+        sheet: Write 150 findings to judge, with a 1 or a 0 in the last column.
+        store: Keep a judged sheet's verdicts, without its text.
+    """
+    found, count = {}, 0
+    for article in read_records(articles):
+        text, held_out = (
+            "\n\n".join(article["sentences"]),
+            article["split"] in ("validation", "test"),
+        )
+        # Rule findings do not depend on the model, so none runs.
+        sentences = tuple(Sentence(text[a:b], a, b, 0.0, False) for a, b in split_sentences(text))
+        count += len(sentences)
+        for s in apply_style(Report(text, sentences, 0.5, Models("", "")), Style()).sentences:
+            for f in s.findings:
+                key = tuple(map(str, (int(held_out), article["id"], f.start, f.end, f.rule)))
+                found[key] = f"{text[s.start : f.start]}[[{f.text}]]{text[f.end : s.end]}"
+    print(f"{len(found)} rule findings in {count:,} sentences")
+    if sheet:
+        # Rules are mended on the training articles, so those only fill a short sample.
+        shuffled = random.Random(seed).sample(sorted(found), len(found))
+        sample = [(*key, found[key], "") for key in sorted(shuffled, key=lambda k: k[0] == "0")]
+        pd.DataFrame(sample[:150], columns=[*_RULE_KEY, "text", "right"]).to_csv(sheet, index=False)
+    judged = pd.read_csv(store or _JUDGED, dtype=str)[[*_RULE_KEY, "right"]]
+    if not judged["right"].isin(["0", "1"]).all():
+        sys.exit("Give every row a 1 or a 0 under right.")
+    if store:
+        judged.to_csv(_JUDGED, index=False)
+    show("Model-judged right", judged["right"] == "1")
+    show("  held out", judged.loc[judged["held_out"] == "1", "right"] == "1")
+    show("Still a finding", (key in found for key in judged[_RULE_KEY].itertuples(index=False)))
+
+
+@app.command
+def sources(polnear: Path, news: Path, /) -> None:
+    """Statements and their speakers, in PolNeAR and in our labelled news articles."""
+    analyzer = biascore.load()
+    print(*speakers.measure(lambda text: analyzer.analyze(text).sources, polnear, news), sep="\n")
+
+
+@app.command
+def steadiness(article: Path, /) -> None:
+    """How far a probability moves with the batch, the threads and the processor."""
+    analyzer = biascore.load(device="cpu")
+    sentences = analyzer.analyze(read_file(article)).sentences
+    others = {"a sentence at a time": [analyzer.score([s.text])[0] for s in sentences]}
+    for name, settings in _PROCESSORS.items():
+        command = [sys.executable, "-m", "biascore", "analyze", "--format=json", "--device=cpu"]
+        output = subprocess.check_output([*command, article], env=os.environ | settings)
+        others[name] = [sentence["probability"] for sentence in json.loads(output)["sentences"]]
+    for name, scores in others.items():
+        gap = np.abs(np.subtract(scores, [s.probability for s in sentences])).max()
+        print(f"With {name}, a probability moves by at most {gap:.7f}")
+
+
+if __name__ == "__main__":
+    app()
