@@ -23,7 +23,7 @@ class Gradients:
 
     tokens: Tokens
     scores: np.ndarray
-    change: float  # This is the sentence's logit less the baseline's.
+    change: float  # the sentence's logit less the baseline's
     error: float
 
     def on(self, units: Units) -> np.ndarray:
@@ -63,7 +63,7 @@ def integrated_gradients(model: Explainable, text: str, *, steps: int = STEPS) -
 
 def without(text: str, words: Sequence[Span]) -> str:
     for start, end in sorted(words, reverse=True):
-        before, after = text[:start], text[end:]
+        before, after = text[:start], re.sub(r"^['’]s\b", "", text[end:])
         # Close the gap too: a space before a comma is itself a change.
         text = (
             before.rstrip() + after if re.match(r"[,.;:!?]|$", after) else before + after.lstrip()

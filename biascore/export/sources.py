@@ -33,7 +33,7 @@ class SourceView:
     percent: str
     words: int
     quoted_words: int
-    paragraph: int  # The source first speaks in this one, counting from 1.
+    paragraph: int  # where the source first speaks, counting from 1
     verbs: str
     merged: tuple[str, ...]
     statements: tuple[Excerpt, ...]

@@ -38,7 +38,7 @@ _CONTEXT_CHARACTERS = 32
 @dataclass(frozen=True)
 class Run:
     text: str
-    finding: int | None = None  # This is the start of the finding that the run lies in.
+    finding: int | None = None  # the start of the finding that the run lies in
     quoted: bool = False
 
 
@@ -59,7 +59,7 @@ class FindingView:
     status: FindingStatus
     note: str
     fixes: tuple[str, ...]
-    alike: int  # This many open findings have the same words and reason, counting this one.
+    alike: int  # open findings with the same words and reason, counting this one
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ class TypeView:
 class SentenceView:
     start: int
     text: str
-    gap: str  # This is the white space before it, inside its paragraph.
-    indented: bool  # It opens a line of a block quotation.
+    gap: str  # the white space before it, inside its paragraph
+    indented: bool  # opens a line of a block quotation
     runs: tuple[Run, ...]
     findings: tuple[FindingView, ...]
     status: Status
@@ -81,11 +81,11 @@ class SentenceView:
     probability: float
     chance: str
     verdict: str
-    kind: str  # This names the types in one phrase.
+    kind: str  # the types in one phrase
     types: tuple[TypeView, ...]
     words: tuple[str, ...]
     note: str
-    stands_alone: bool  # It has a flag, a decision or a note that no finding accounts for.
+    stands_alone: bool  # has a flag, a decision or a note that no finding accounts for
 
     @property
     def is_open(self) -> bool:
@@ -106,7 +106,7 @@ class ReviewView:
     verdict: str
     progress: str
     credit: str
-    all_clear: str  # This is what to say in place of an empty list of findings.
+    all_clear: str  # said in place of an empty list of findings
     warnings: tuple[str, ...]
     reasons: tuple[ReasonCount, ...]
     paragraphs: tuple[tuple[SentenceView, ...], ...]
@@ -208,6 +208,7 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
     kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
     in_quotation = status == "flagged" and voice == "quoted"
     decided = bool(review.verdict(sentence) or review.note(sentence))
+    allowed = [f.span for f in sentence.findings if review.finding_status(sentence, f) == "allowed"]
     return SentenceView(
         start=sentence.start,
         text=sentence.text,
@@ -222,7 +223,9 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
         verdict="Biased wording in a quotation" if in_quotation else _VERDICTS[status],
         kind=kind if sentence.biased else "",
         types=tuple(TypeView(kind.name, meaning(kind.name)) for kind in sentence.types),
-        words=tuple(word.text for word in sentence.words),
+        words=tuple(
+            w.text for w in sentence.words if not overlapping(allowed, Span(w.start, w.end))
+        ),
         note=review.note(sentence),
         stands_alone=alone or decided,
     )

@@ -7,4 +7,4 @@ APP = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").is_file() else _PACKAG
 ASSETS = APP / "assets"
 MODELS = ASSETS / "models"
 RESULTS = ASSETS / "results"
-CORPUS_SETTING = "BIASCORE_CORPUS"  # This variable names a folder for the Corpus page.
+CORPUS_SETTING = "BIASCORE_CORPUS"  # names a folder for the Corpus page

@@ -10,10 +10,11 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 import tiny
 from biascore.errors import InputError
 from biascore.explain.attention import attend, head_differences, units_of
-from biascore.explain.attribution import integrated_gradients, leave_one_out
+from biascore.explain.attribution import integrated_gradients, leave_one_out, without
 from biascore.models.manifest import BASE, REVISIONS
 from biascore.models.registry import REPRODUCTIONS, load_detector
 from biascore.storage.paths import MODELS
+from biascore.text.spans import Span
 
 TEXT = "Alderman Szczepanik’s “blasé” plan, the plan, failed 🎉."
 WORDS = (
@@ -140,3 +141,7 @@ def test_the_default_model_lines_up_with_a_reproduction(analyzer, pair):
     for view in (maps[0].strip(units), maps[0].rollout(units), maps[0].matrix(units)):
         np.testing.assert_allclose(view.sum(-1), 1, atol=1e-5)
     assert head_differences(*maps).shape == maps[0].weights.shape[:2]
+
+
+def test_a_word_that_is_left_out_takes_its_possessive_along():
+    assert without("The mayor’s plan failed.", [Span(4, 9)]) == "The plan failed."

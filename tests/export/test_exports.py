@@ -170,3 +170,11 @@ def test_the_command_marks_up_the_reporters_own_file(tmp_path, cli, models, monk
     assert [words.strip() for words in deleted].count("reckless") == 2
     assert "and it is absurd." in read_document(marked.read_bytes(), "a.docx")
     assert story.read_bytes() == original
+
+
+def test_an_endless_sentence_gives_a_table_of_findings_that_grows_in_step():
+    def size(clauses):
+        text = "the absurd plan went to the board again and " * clauses
+        return len(EXPORTS["findings"].render(Review.of(scripted_analyzer().analyze(text))))
+
+    assert size(1000) < 12 * size(100)

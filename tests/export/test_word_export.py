@@ -9,6 +9,7 @@ import docx
 import pytest
 from lxml import etree
 
+from biascore import Report
 from biascore.errors import InputError
 from biascore.export.word import to_docx
 from biascore.review import Review
@@ -164,6 +165,14 @@ def test_suggestions_are_tracked_under_their_comments():
     data = to_docx(review_of("She slammed the reckless plan."), suggest=True)
     assert changes(data) == [("del", "slammed"), ("ins", "criticized"), ("del", "reckless ")]
     assert [under for under, _ in comments(data)] == ["slammedcriticized", "reckless "]
+
+
+def test_a_fix_that_is_not_sure_stays_in_its_comment():
+    stored = review_of("She slammed the reckless plan.").report.to_dict()
+    stored["sentences"][0]["findings"][0]["fixes"][0]["sure"] = False
+    data = to_docx(Review.of(Report.from_dict(stored)), suggest=True)
+    assert changes(data) == [("del", "reckless ")]
+    assert "criticized" in comments(data)[0][1]
 
 
 def test_a_text_box_is_edited_in_place_and_commented_on_from_outside():
