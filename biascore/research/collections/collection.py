@@ -119,7 +119,7 @@ class Collection:
         return rows.join(self.facts.rename(columns={name: f"{name} (yours)" for name in rows}))
 
     def groups(self, column: str | None) -> pd.Series:
-        """Names that differ only in case or spacing are one group, under its commonest spelling."""
+        """Names that differ in case, spacing or a last full stop take the commonest spelling."""
         if column is None:
             return pd.Series("All articles", self.facts.index)
         known = {_plain(name): name for name in self.facts} | {name: name for name in self.facts}
@@ -129,8 +129,8 @@ class Collection:
         names = self.facts[found].str.split().str.join(" ").astype(str).replace("", BLANK)
         spellings: dict[str, str] = {}
         for spelling in names.value_counts(sort=True).index:
-            spellings.setdefault(_key(spelling), spelling)
-        return names.map(lambda name: spellings[_key(name)])
+            spellings.setdefault(_key(spelling).rstrip("."), spelling)
+        return names.map(lambda name: spellings[_key(name).rstrip(".")])
 
     @cached_property
     def phrases(self) -> pd.DataFrame:

@@ -16,9 +16,8 @@ from biascore import stats
 from biascore.errors import InputError
 from biascore.report.reasons import REASONS
 from biascore.research.collections.collection import Collection, items
-from biascore.research.collections.scoring import excerpt
 from biascore.text.sentences import split_sentences
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, excerpt_round, index_at
 
 Voice = Literal["writer", "quoted", "both"]
 Finder = Literal["model", "rule", "both"]
@@ -218,4 +217,5 @@ def _sentence_with(text: str, sentences: list[Span], phrase: str, start: int) ->
     if (index := index_at(sentences, Span(start, start + 1))) is None:
         return ""
     first, end = sentences[index]
-    return " ".join(excerpt(text[first:end], start - first).split())
+    within = Span(start, start + len(phrase)).shifted(-first)
+    return " ".join(excerpt_round(text[first:end], within).split())

@@ -12,7 +12,7 @@ from biascore.text.words import QUOTATION_INDENT
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DATE = re.compile(rf"(?:{_MONTH} (?:\d\d?, )?|\d\d? {_MONTH},? )\d{{4}}\b")
-_NEXIS_UNI_END = re.compile(r"^[ \t]*End of Document[ \t]*$", re.MULTILINE)
+_NEXIS_UNI_END = re.compile(r"^(?:Load-Date:.{0,30}|[ \t]*)End of Document[ \t]*$", re.MULTILINE)
 _NEXIS_START = re.compile(r"^[ \t]*(?:FOCUS - )?\d+ of \d+ DOCUMENTS?[ \t]*$", re.MULTILINE)
 _FACTIVA_END = re.compile(r"\bDocument (?=[a-zA-Z]*\d)[a-zA-Z\d]{15,26}[ \t]*$", re.MULTILINE)
 _PAGE_MARK = re.compile(r"Page \d+ of \d+(?: .*Factiva.*)?|.*\| About LexisNexis \|.*")

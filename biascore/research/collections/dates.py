@@ -9,7 +9,7 @@ _DATE_LIKE = (
     r"\d{1,4}[-/.]\d{1,2}(?:[-/.]\d{1,4}|$)|\d{1,2}[-/.]\d{4}$"
     r"|[A-Za-z]{3}.*\d{4}|\d{1,2}[ -][A-Za-z]{3}"
 )
-_BARE_NUMBER = r"(?:19|20)\d\d(?:\d{4})?$"  # It is a date only under a name that says so.
+_BARE_NUMBER = r"(?:19|20)\d\d(?:\d{4})?$"  # A date only under a name that says so.
 _DATE_NAME = re.compile(r"date|time|published|year|month", re.IGNORECASE)
 _DAY_NAME = re.compile(r"date|published", re.IGNORECASE)
 _SERIAL, _SERIAL_ORIGIN = r"[2-5]\d{4}(?:\.\d+)?", "1899-12-30"  # A spreadsheet counts days so.

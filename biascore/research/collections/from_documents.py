@@ -14,7 +14,7 @@ from biascore.text.formats.limits import MAX_FILE_BYTES
 
 MAX_EXPORT_CHARACTERS = 10_000_000
 _EXPORT_COLUMNS = ["outlet", "date", "headline"]
-_NO_STORY = "The export has no whole story here. Download the full text, with the usual fields."
+_NO_STORY = "The export has no whole story here. Download full articles as Word, RTF or HTML."
 
 
 def is_document(content: Path | bytes, name: str) -> bool:

@@ -11,6 +11,7 @@ from biascore.report.sources import unnamed_share
 from biascore.research.collections.articles import Article
 from biascore.review import Review
 from biascore.style import Style
+from biascore.text.spans import excerpt_round
 from biascore.text.tokens import find_words
 
 # Our columns and their types. They follow the user's own.
@@ -80,11 +81,11 @@ PREFIX = "biascore_"
 FINGERPRINT = "sha256:{}"
 _UNSCORED = {name: kind() for name, kind in ARTICLE_COLUMNS.items()}
 _UNSCORED |= dict.fromkeys([*FINDING_COUNTS, *SOURCE_COLUMNS])
-EXCERPT_CHARACTERS = 1000
+_REPEATED = 1000  # A longer cell is cut where rows repeat it, or the tables would be quadratic.
 _BATCH_CHARACTERS, _BATCH_ARTICLES = 30_000, 200
 
 Row = dict[str, Any]
-Rows = dict[str, list[Row]]  # The key is a table's name.
+Rows = dict[str, list[Row]]  # By the table's name.
 
 
 def batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
@@ -141,7 +142,7 @@ def score_batch(
         ours = [values[name] for name in TABLES[table]]
         theirs = [article.cells[name] for name in names[table][: -len(ours)]]
         if table != "articles":
-            theirs = [excerpt(cell) for cell in theirs]
+            theirs = [cell[:_REPEATED] + "…" * (len(cell) > _REPEATED) for cell in theirs]
         rows[table].append(dict(zip(names[table], theirs + ours, strict=True)))
 
     made_by = _made_by(analyzer) | {"threshold": threshold, "text_column": layout.text_column}
@@ -160,13 +161,6 @@ def score_batch(
             for finding in sentence.findings:
                 add("findings", article, place | _finding_values(sentence, finding))
     return rows
-
-
-def excerpt(text: str, around: int = 0) -> str:
-    """What is repeated in many rows is cut, or a table would grow with the square of its input."""
-    start = max(0, min(around - EXCERPT_CHARACTERS // 2, len(text) - EXCERPT_CHARACTERS))
-    end = start + EXCERPT_CHARACTERS
-    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
 
 
 def _problem(article: Article, layout: Layout) -> str:
@@ -260,7 +254,7 @@ def _finding_values(sentence: Sentence, finding: Finding) -> Row:
         "rule": finding.rule or "",
         "message": finding.message,
         "fixes": "|".join(fix.replacement or DELETION for fix in finding.fixes),
-        "sentence": excerpt(sentence.text, finding.start - sentence.start),
+        "sentence": excerpt_round(sentence.text, finding.span.shifted(-sentence.start)),
     }
 
 

@@ -20,7 +20,7 @@ OUTLETS = [
     ("herald ", "It rained.\r\nThe fee is Absurd and reckless, the group said."),
     ("Herald", GERMAN),
     ("Post", "The fee is reckless. “A shameful day,” the mayor said."),
-    ("Post", "The ferry left at nine, and it was on time."),
+    ("Post.", "The ferry left at nine, and it was on time."),
 ]
 
 
