@@ -33,7 +33,7 @@ class Remove:
 
 @dataclass(frozen=True)
 class Join:
-    """This paragraph runs on into the next."""
+    """A paragraph that runs on into the next."""
 
     index: int
 

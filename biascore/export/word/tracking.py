@@ -55,7 +55,7 @@ def track(layout: Layout, changes: Sequence[Change], signer: Signer) -> None:
 
 
 class _Tracker:
-    """It must be given its steps in the order of the text."""
+    """Takes its steps in the order of the text."""
 
     def __init__(self, signer: Signer, text: str) -> None:
         self._signer, self._text = signer, text

@@ -11,10 +11,9 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-# In line heights: the least width of a gutter and of a column, and the deepest indent.
+# In line heights: the least width of a gutter and of a column.
 GUTTER = 0.6
 _COLUMN = 6.0
-_INDENT = 2.5
 # A drop capital is at least this many times as high as the text beside it.
 DROP_CAPITAL = 1.7
 _CELL_GAP, _WIDE_COLUMN = 1.5, 25
@@ -157,7 +156,7 @@ def _gutters(pieces: list[Line], rows: list[Row]) -> Iterator[tuple[float, float
             numbers = list(run)
             start, end = numbers[0], numbers[-1] + 1
             if not is_blocked and _divides_columns(rows[start:end], edge):
-                yield start - end, edge, start + _heading_rows(rows[start:end], edge, height), end
+                yield start - end, edge, start, end
 
 
 def _divides_columns(rows: list[Row], edge: float) -> bool:
@@ -173,17 +172,3 @@ def _divides_columns(rows: list[Row], edge: float) -> bool:
     phrases = sum(" " in piece.text for piece, _ in flush)
     is_long = max([phrases, *right_edges.values()]) >= 3
     return is_long and any(piece.left < edge for row in rows for piece in row)
-
-
-def _heading_rows(rows: list[Row], edge: float, height: float) -> int:
-    """A centred headline may stand wholly over a later column, and is no part of it."""
-    lefts = Counter(round(piece.left) for row in rows for piece in row if piece.left >= edge)
-    edges = [edge, *(left - 1 for left, lines in lefts.items() if lines > len(rows) / 2 > 1)]
-    count = 0
-    for number, row in enumerate(rows, 1):
-        text = [piece.left for piece in row if piece.height < 1.5 * height]
-        if any(0 <= left - start < _INDENT * height for left in text for start in edges):
-            break
-        if all(piece.left >= edge for piece in row):
-            count = number
-    return count

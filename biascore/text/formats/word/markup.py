@@ -18,7 +18,7 @@ _KNOWN = {
 
 
 def tag_of(element: Element) -> str:
-    """It is empty for None, and for the elements of drawings, equations and the like."""
+    """Empty for None, and for the elements of drawings, equations and the like."""
     if element is None or not isinstance(element.tag, str):
         return ""
     namespace, _, name = element.tag.partition("}")

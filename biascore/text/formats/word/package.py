@@ -89,7 +89,7 @@ class Package:
             markup = sum(part.file_size for part in parts if "media/" not in part.filename)
             whole = sum(part.file_size for part in parts)
             too_large = markup > MAX_UNPACKED_BYTES or whole > _MAX_PACKAGE_BYTES
-            # This reads in small pieces, so a part that understates its size fails harmlessly.
+            # Read in small pieces, so a part that understates its size fails harmlessly.
             if not too_large and archive.testzip():
                 raise zipfile.BadZipFile
         # zipfile and each of its compressors fail in their own way on a damaged file.
