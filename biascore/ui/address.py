@@ -51,6 +51,8 @@ def choose(
 
     def changed() -> None:
         picked = st.session_state[key]
+        if picked is not None and picked not in options:  # Left over from another list.
+            return
         word = None if picked is None else spelt[options.index(picked)]
         go_to(**dict.fromkeys(resets), **{name: word})
 

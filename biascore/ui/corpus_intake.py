@@ -84,7 +84,7 @@ def choose_collection() -> Opened | None:
     if upload := state.get("corpus"):
         if _UPLOADED not in st.query_params:
             st.query_params[_UPLOADED] = "1"
-        st.button("Close this collection", on_click=_take, args=(None,), icon=":material/close:")
+        st.button("Close this collection", on_click=_close, icon=":material/close:")
         with plain_errors():
             return _open(upload)
         return None
@@ -97,7 +97,7 @@ def choose_collection() -> Opened | None:
             icon=":material/warning:",
         )
         other = "this server's collection" if folder else "the example"
-        st.button(f"Show {other}", on_click=_take, args=(None,))
+        st.button(f"Show {other}", on_click=_close)
         return None
     if folder:
         return _stored(Path(folder), Path(folder).resolve().name)
@@ -105,11 +105,14 @@ def choose_collection() -> Opened | None:
 
 
 def _take(file: Any) -> None:
-    """None closes the upload. Either way, the choices in the address start afresh."""
-    state = st.session_state
-    state.corpus = Upload(file.name, file.getvalue()) if file else None
-    state.corpus_closed = state.get("corpus_closed", 0) + (not file)
+    """The choices in the address start afresh. A replaced file comes as None, then the new one."""
+    st.session_state.corpus = Upload(file.name, file.getvalue()) if file else None
     st.query_params.from_dict({_UPLOADED: "1"} if file else {})
+
+
+def _close() -> None:
+    st.session_state.corpus_closed = st.session_state.get("corpus_closed", 0) + 1
+    _take(None)
 
 
 def _stored(folder: Path, name: str) -> Opened:

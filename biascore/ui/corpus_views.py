@@ -266,7 +266,7 @@ def _phrase_html(uses: pd.DataFrame, compared: bool) -> str:
     facts = [draw.reason_title(first["reason"]), "style rule" if first["source"] == "rule" else ""]
     elsewhere = f", {first['articles_elsewhere']:,} elsewhere" if compared else ""
     facts.append(count(first["articles"], "article") + elsewhere)
-    facts.append(f"tied with {count(first['tied'], 'other')}" if first["tied"] else "")
+    facts.append("tied" if first["tied"] and first["articles"] > 1 else "")
     pattern = pattern_of(first["phrase"])
     as_typed = next(iter(pattern.findall(first["sentence"])), first["phrase"])
     parts = [f"<b>{html.escape(as_typed)}</b>"]
