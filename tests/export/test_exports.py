@@ -90,7 +90,8 @@ def test_decisions_outlast_an_edit_of_their_sentence(review, models):
 
 
 def test_the_word_file_has_every_note_and_no_dismissed_advice(review):
-    absurd, reckless, shameful, marked = comments(review)
+    absurd, reckless, shameful, marked, summary = comments(review)
+    assert summary.endswith("Checked with the model scripted.")
     assert absurd.startswith("Opinion as fact: “absurd”.")
     assert "\nNote: Ask Ida." in absurd
     assert reckless == "Note on a dismissed flag: A legal term."
@@ -135,7 +136,7 @@ def test_users_text_stays_text(models):
         assert row["note"].startswith("'@desk <b>look</b>")
     document = docx.Document(io.BytesIO(EXPORTS["docx"].render(review)))
     assert [paragraph.text for paragraph in document.paragraphs] == [MARKUP]
-    assert ["Note: @desk <b>look</b>" in said for said in comments(review)] == [True, True]
+    assert ["Note: @desk <b>look</b>" in said for said in comments(review)] == [True, True, False]
 
 
 @pytest.mark.parametrize("kind", sorted(EXPORTS.keys() - {"md"}))

@@ -15,11 +15,11 @@ from biascore.export.word.tracking import track
 from biascore.fixes.together import together
 from biascore.review import Review
 from biascore.text.changes import Change, word_changes
-from biascore.text.formats.looks import lowered
+from biascore.text.formats.looks import unformatted
 from biascore.text.formats.word.layout import Layout, lay_out
 from biascore.text.formats.word.package import Package
 from biascore.text.spans import Span
-from biascore.text.words import INVISIBLE, QUOTATION_INDENT
+from biascore.text.words import INVISIBLE
 
 _VISIBLE = re.compile(rf"[^\s{INVISIBLE}]")
 
@@ -44,7 +44,7 @@ def to_docx(
     else:
         package = Package(original, "The original")
     layout, signer = lay_out(package), Signer(package, author, zone)
-    if original is not None and _bare(layout.text) != _bare(review.first_draft.text):
+    if original is not None and unformatted(layout.text) != unformatted(review.first_draft.text):
         raise InputError(
             "That Word file is not the one that this review started from: its text differs. "
             "Choose the file that was first analysed, or export without it."
@@ -54,7 +54,11 @@ def to_docx(
     # Each stage reads the file again as the last one left it, so no offset has to be carried.
     changes = inner_changes(layout.text, revised)
     if original is not None and layout.text != review.first_draft.text:
-        changes = [c for c in changes if _bare(layout.text[c.start : c.end]) != _bare(c.inserted)]
+        changes = [
+            c
+            for c in changes
+            if unformatted(layout.text[c.start : c.end]) != unformatted(c.inserted)
+        ]
     if changes:
         track(layout, changes, signer)
         layout = lay_out(package)
@@ -70,17 +74,12 @@ def to_docx(
     return package.save()
 
 
-def _bare(text: str) -> str:
-    """Without what stands for formatting, which a review stored by an older release lacks."""
-    return lowered(text).replace(QUOTATION_INDENT, "")
-
-
 class _Places:
     """Offsets in the revised text to offsets in the file's text, which differs only in spacing."""
 
     def __init__(self, revised: str, layout: Layout) -> None:
         written = layout.text
-        if _VISIBLE.findall(_bare(revised)) != _VISIBLE.findall(_bare(written)):
+        if _VISIBLE.findall(unformatted(revised)) != _VISIBLE.findall(unformatted(written)):
             raise InputError(
                 "These edits cannot be placed exactly in that Word file. Export without it."
             )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from biascore.text.lines import LIST_MARKER
 from biascore.text.quotations import as_block_quotation
-from biascore.text.words import CLOSERS
+from biascore.text.words import CLOSERS, QUOTATION_INDENT
 
 # The names that Word, LibreOffice, pandoc and publishers' templates use.
 _QUOTATION = re.compile(r"(intense|block|pull)?[ _-]?quot(e|ations?)|block ?text|extract", re.I)
@@ -35,8 +35,9 @@ def raised(text: str) -> str:
     return text.translate(_RAISING)
 
 
-def lowered(text: str) -> str:
-    return text.translate(_LOWERING)
+def unformatted(text: str) -> str:
+    """Without powers and quotations' indents, which a review from an older release may lack."""
+    return text.translate(_LOWERING).replace(QUOTATION_INDENT, "")
 
 
 def points(length: str, *, bare: float = 1 / 20) -> float:
