@@ -9,9 +9,11 @@ from biascore.fixes.findings import finding_of
 from biascore.models.reading import Detector, Reading, Role, TypeModel
 from biascore.models.sentence_cache import SentenceCache
 from biascore.report import Finding, Models, Report, Sentence, Word
+from biascore.report.levels import NEWS, profile_named
 from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
-from biascore.sources import ask, find_sources
+from biascore.sources import find_sources
+from biascore.story.questions import with_questions
 from biascore.style import Style, apply_style
 from biascore.text.doc import Doc
 from biascore.text.formats.limits import MAX_CHARACTERS
@@ -99,18 +101,23 @@ class Analyzer:
         text: str,
         *,
         style: Style = _PACKS_ONLY,
+        profile: str = NEWS,
         previous: Report | None = None,
         progress: Progress | None = None,
     ) -> Report:
         """Sentences that these models read for `previous` are not read again."""
         check_text(text)
+        profile_named(profile)
         earlier = previous.cache if previous and self.made(previous) else None
         doc, cache = Doc(text), self._cache or earlier or SentenceCache()
-        report = self._report(doc, self._readings([doc], cache, progress), style)
+        report = self._report(doc, self._readings([doc], cache, progress), style, profile)
         return replace(report, cache=cache)
 
-    def analyze_many(self, texts: Iterable[str], *, style: Style = _PACKS_ONLY) -> list[Report]:
+    def analyze_many(
+        self, texts: Iterable[str], *, style: Style = _PACKS_ONLY, profile: str = NEWS
+    ) -> list[Report]:
         """A report for each text, with sentences batched across all of them."""
+        profile_named(profile)
         docs = [Doc(text) for text in check_texts(texts, "analyze_many")]
         for index, doc in enumerate(docs):
             if not trim(doc.text, 0, len(doc.text)):
@@ -118,7 +125,7 @@ class Analyzer:
         readings, reports = self._readings(docs, self._cache, None), []
         while docs:  # Each Doc is let go, since its tokens outweigh its report.
             doc = docs.pop()
-            reports.append(replace(self._report(doc, readings, style), doc=Doc(doc.text)))
+            reports.append(replace(self._report(doc, readings, style, profile), doc=Doc(doc.text)))
         return reports[::-1]
 
     def _readings(
@@ -149,7 +156,7 @@ class Analyzer:
         types = self.types.classify(sentences)
         return [replace(r, types=kinds) for r, kinds in zip(readings, types, strict=True)]
 
-    def _report(self, doc: Doc, readings: dict[str, Reading], style: Style) -> Report:
+    def _report(self, doc: Doc, readings: dict[str, Reading], style: Style, profile: str) -> Report:
         read = [(span, readings[doc[span]]) for span in doc.sentences]
         roles: list[Role] = [
             role._replace(span=role.span.shifted(span.start))
@@ -169,14 +176,14 @@ class Analyzer:
             Models(self.detector.name, self.types.name),
             quotations=tuple(Place(*span) for span in doc.quotations),
             sources=sources,
-            questions=ask(doc, sources) if has_speakers else (),
             warnings=warnings + (() if has_speakers else (NO_SPEAKERS,)),
             fingerprint=self.fingerprint,
             revisions=self.revisions,
             finding_offset=offset,
+            profile=profile,
             doc=doc,
         )
-        return apply_style(report, style)
+        return with_questions(apply_style(report, style))
 
 
 def _has_words(text: str) -> bool:

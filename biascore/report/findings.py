@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Literal
 
 from biascore.report.bias_types import NO_CLEAR_TYPE
+from biascore.report.levels import Level, Profile
 from biascore.report.reasons import LOADED_WORD, NO_REASON
 from biascore.storage import Count, Probability
 from biascore.text.changes import Change
@@ -58,6 +59,7 @@ class Finding:
     rule: str | None = None
     fixes: tuple[Fix, ...] = ()
     clear: bool = False  # most editors would change a clear finding, and some a mild one
+    level: Level = "query"
 
     @classmethod
     def of_word(cls, word: Word) -> "Finding":
@@ -67,6 +69,11 @@ class Finding:
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    def with_level(self, profile: Profile) -> "Finding":
+        banned = self.clear and self.rule is not None
+        level = profile.of_finding(self.reason, self.rule, banned=banned, quoted=self.quoted)
+        return self if level == self.level else replace(self, level=level)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -115,6 +122,11 @@ class Sentence:
     def with_rule_findings(self, findings: Iterable[Finding]) -> "Sentence":
         """In place of any others. The model's stay hidden until a threshold is set."""
         return replace(self, findings=tuple(findings), hidden_findings=self.possible_findings)
+
+    def with_levels(self, profile: Profile) -> "Sentence":
+        old = self.findings, self.hidden_findings
+        new = tuple(tuple(finding.with_level(profile) for finding in part) for part in old)
+        return self if new == old else replace(self, findings=new[0], hidden_findings=new[1])
 
     def at_thresholds(self, threshold: float, for_findings: float | None) -> "Sentence":
         """A rule's finding shows at every threshold, in place of the model's on the same words."""

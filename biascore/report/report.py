@@ -9,6 +9,7 @@ import msgspec
 
 from biascore.errors import InputError
 from biascore.report.findings import Finding, Sentence
+from biascore.report.levels import NEWS, profile_named
 from biascore.report.migrations import REPORT_FORMAT, upgrade_report
 from biascore.report.sources import Place, Question, Source
 from biascore.report.thresholds import shift_logit
@@ -59,6 +60,7 @@ class ReportSchema:
     revisions: dict[str, str] = field(default_factory=dict, hash=False)  # hub commits, by model
     # From the threshold's logit to that for findings. None if the detector gives no reasons.
     finding_offset: Annotated[float, msgspec.Meta(ge=-30, le=30)] | None = None
+    profile: str = NEWS  # the kind of copy, which set the levels
     summary: Summary = field(init=False, compare=False, default_factory=lambda: Summary.of(()))
     format: int = REPORT_FORMAT
 
@@ -105,6 +107,13 @@ class Report(ReportSchema):
         sentences = (s.at_thresholds(threshold, for_findings) for s in self.sentences)
         return replace(self, sentences=tuple(sentences), threshold=threshold)
 
+    def with_profile(self, name: str) -> "Report":
+        """The same findings and questions, with their levels in this kind of copy."""
+        profile = profile_named(name)
+        sentences = tuple(sentence.with_levels(profile) for sentence in self.sentences)
+        questions = tuple(replace(q, level=profile.level(q.level, q.kind)) for q in self.questions)
+        return replace(self, sentences=sentences, questions=questions, profile=name)
+
     def to_dict(self) -> dict[str, Any]:
         return as_json(_stored_fields(self))
 
@@ -115,7 +124,7 @@ class Report(ReportSchema):
             raise InputError(f"{name}: its sentences do not match its text. Export it again.")
         given = _stored_fields(read)
         del given["summary"]
-        return cls(**given).at_threshold(read.threshold)
+        return cls(**given).with_profile(read.profile).at_threshold(read.threshold)
 
 
 def _stored_fields(report: ReportSchema) -> dict[str, Any]:

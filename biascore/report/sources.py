@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from biascore.report.levels import Level
 from biascore.storage import Count
 from biascore.text.spans import Span
 
@@ -69,10 +70,11 @@ class Question:
     """A prompt about the whole article."""
 
     id: str  # the same after the text is edited
-    kind: Literal["one-source", "unnamed", "verbs", "no-reply"]
+    kind: str  # such as "one-source" or "no-reply"
     message: str
     evidence: tuple[Place, ...]
     dismissed: bool = False
+    level: Level = "query"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "evidence", tuple(Place(*span) for span in self.evidence))

@@ -22,8 +22,9 @@ from biascore.review.decisions import (
     in_order,
 )
 from biascore.review.stored import Work, read_work
-from biascore.sources import Corrections, ask
+from biascore.sources import Corrections
 from biascore.storage import as_json, parse_json
+from biascore.story.questions import with_questions
 from biascore.style import Style, apply_style
 from biascore.style.checking import allowed_spans
 from biascore.text.changes import Change, apply_changes, word_changes
@@ -106,7 +107,8 @@ class Review:
     @cached_property
     def untouched(self) -> "Review":
         """The first draft at today's threshold and house style, with no work done on it."""
-        report = self.first_draft.at_threshold(self.report.threshold)
+        report = self.first_draft.with_profile(self.report.profile)
+        report = report.at_threshold(self.report.threshold)
         return replace(self, report=report, decisions=(), edits=())
 
     @property
@@ -145,7 +147,7 @@ class Review:
     def questions(self) -> tuple[Question, ...]:
         asked = self.report.questions
         if self.sources != self.report.sources:
-            asked = ask(self.report.doc, self.sources)
+            asked = with_questions(replace(self.report, sources=self.sources)).questions
         return tuple(replace(q, dismissed=q.id in self.corrections.dismissed) for q in asked)
 
     def corrected(self, corrections: Corrections) -> "Review":
@@ -153,6 +155,9 @@ class Review:
 
     def at_threshold(self, threshold: float) -> "Review":
         return replace(self, report=self.report.at_threshold(threshold))
+
+    def with_profile(self, name: str) -> "Review":
+        return replace(self, report=self.report.with_profile(name))
 
     def styled(self, style: Style) -> "Review":
         """The same work under other rules. No model runs."""
@@ -210,7 +215,8 @@ class Review:
         report = analyzer.analyze(self.report.text, style=self.style, progress=progress)
         first_draft = analyzer.analyze(self.first_draft.text, style=self.style, previous=report)
         threshold = carry_over(self.report.threshold, self.report.detector, analyzer.threshold)
-        return replace(self, report=report, first_draft=first_draft).at_threshold(threshold)
+        report = report.with_profile(self.report.profile).at_threshold(threshold)
+        return replace(self, report=report, first_draft=first_draft)
 
     def _by_word(self, change: Change) -> list[Change]:
         at, old = change.start, self.report.text[change.start : change.end]
@@ -222,7 +228,7 @@ class Review:
         current = self.rescored(analyzer)
         old = current.report
         new = analyzer.analyze(apply_changes(old.text, [whole]), style=self.style, previous=old)
-        new = new.at_threshold(old.threshold)
+        new = new.with_profile(old.profile).at_threshold(old.threshold)
         kept, displaced = follow(self.decisions, parts, old, new)
         edit = Edit(whole.start, old.text[whole.start : whole.end], whole.inserted, displaced)
         return replace(current, report=new, decisions=in_order(kept), edits=(*self.edits, edit))
@@ -268,6 +274,6 @@ class Review:
             return cls.of(report)
         work, first_draft = read_work(stored["review"], report, name)
         if (found := work.found_sources) is not None:
-            report = replace(report, sources=found, questions=ask(report.doc, found))
+            report = with_questions(replace(report, sources=found))
         review = cls(report, first_draft, in_order(work.decisions), work.edits, work.corrections)
         return review.styled(Style(work.rules, work.packs_off))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from biascore.fixes.grammar import edit_for
 from biascore.fixes.guards import allows
 from biascore.report import Finding, Fix, Report, Sentence
-from biascore.style.packs import HOUSE, PACKS, Story, rule_id
+from biascore.report.levels import HOUSE
+from biascore.style.packs import PACKS, Story, rule_id
 from biascore.style.rules import Rule
 from biascore.style.style import Style
 from biascore.style.wording import Wording
@@ -29,7 +30,8 @@ def apply_style(report: Report, style: Style) -> Report:
         sentence.with_rule_findings(_findings(sentence, wording, style, story))
         for sentence, wording in zip(report.sentences, wordings, strict=True)
     )
-    return replace(report, sentences=sentences, style=style).at_threshold(report.threshold)
+    report = replace(report, sentences=sentences, style=style)
+    return report.with_profile(report.profile).at_threshold(report.threshold)
 
 
 def allowed_spans(report: Report, style: Style) -> dict[Span, list[Span]]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from biascore.fixes.grammar import is_headline
+from biascore.report.levels import HOUSE
 from biascore.storage.paths import ASSETS
 from biascore.style.fitting import stands_alone
 from biascore.style.patterns import Index, Match, Pattern, Vocabulary, fill
@@ -19,7 +20,6 @@ from biascore.text.spans import Span
 from biascore.text.words import begins_sentences
 
 FOLDER = ASSETS / "style"
-HOUSE = "house"  # A desk's own list, in a rule's id
 _BEFORE_A_CAPITAL = frozenset("“\"‘'([:—–-•*")
 # Cues are read as they are needed, so their capitals must not change what counts as a name.
 _VOCABULARY, _CUE_VOCABULARY = Vocabulary(), Vocabulary()

@@ -1,0 +1,1 @@
+"""What can be said only of a story as a whole."""
