@@ -103,9 +103,8 @@ def _nexis(lines: list[str]) -> Story:
     first = next((at for at, line in enumerate(lines) if _NEXIS_FIELD.match(line)), 0)
     if not (at := next((at for at in range(1, first) if _DATE.match(lines[at])), 0)):
         return Story()
-    fields = [
-        field.groups() for field in takewhile(bool, map(_NEXIS_FIELD.match, lines[first:])) if field
-    ]
+    labelled = takewhile(bool, map(_NEXIS_FIELD.match, lines[first:]))
+    fields = [(field[1], field[2]) for field in labelled if field]
     headline = dict(fields).get("HEADLINE", lines[first - 1] if first > at + 1 else "")
     body = _before(_NEXIS_TRAILER, lines[first + len(fields) :]).removeprefix("BODY:")
     return Story(lines[at - 1], _day(lines[at]), headline.strip(), body.strip())
