@@ -1,0 +1,62 @@
+"""The headline against its story. Each kind of question is asked at most once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from biascore.report import Report
+from biascore.report.sources import Place, Question
+from biascore.story.certainty import dropped_hedge
+from biascore.story.figures import unsupported
+from biascore.story.stems import stems
+from biascore.text.spans import Span, overlapping
+
+_FEWEST_TOKENS = 20  # in a story that can bear anything out
+_LEAD = 4  # sentences
+_SURE = 0.9
+
+
+def ask_of_headline(report: Report) -> Iterator[Question]:
+    doc = report.doc
+    if not (headline := doc.headline):
+        return
+    head = doc.tokens_in(headline)
+    if len(story := doc.tokens[len(head) :]) < _FEWEST_TOKENS:
+        return
+    sentences = [sentence for sentence in report.sentences if sentence.start >= headline.end]
+    tokens = [doc.tokens_in(sentence.span) for sentence in sentences]
+    if span := next(unsupported(head, story), None):
+        message = f"The headline has “{doc[span]}”, and the story does not. Is the figure right?"
+        yield _question("figure", message, span)
+    quotations = overlapping(doc.quotations, headline)
+    for span in quotations:
+        quoted, told = stems(doc.tokens_in(span)), list(map(stems, tokens))
+        if quoted.difference(*told) and all(2 * len(quoted & one) <= len(quoted) for one in told):
+            message = f"The headline quotes {doc[span]}, and the story does not. Who said it?"
+            yield _question("quotation", message, span)
+            break
+    if not quotations and (hedge := dropped_hedge(head, tokens[:_LEAD])):
+        message = (
+            f"The headline states as fact what the story qualifies with “{hedge.text}”. "
+            "Should the headline qualify it too?"
+        )
+        yield _question("certainty", message, headline, hedge.span)
+    # The model's findings at any threshold, so that the sensitivity changes no question.
+    slanted = [
+        finding
+        for sentence in report.sentences[: len(report.sentences) - len(sentences) + _LEAD]
+        for finding in sentence.possible_findings
+        if finding.score >= _SURE and not finding.quoted
+    ]
+    if slanted and slanted[-1].end <= headline.end:
+        told = stems(story)
+        if own := [f for f in slanted if told.isdisjoint(stems(doc.tokens_in(f.span)))]:
+            message = (
+                f"The headline has “{own[0].text}”, where the story opens in plain words. "
+                "Does the story bear it out?"
+            )
+            yield replace(_question("slant", message, own[0].span), level="query")
+
+
+def _question(kind: str, message: str, *evidence: Span) -> Question:
+    name = f"headline-{kind}"
+    return Question(name, name, message, tuple(Place(*span) for span in evidence), level="serious")
