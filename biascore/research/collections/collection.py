@@ -1,6 +1,7 @@
 """A scored table of articles, told apart into the user's columns and ours."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -128,7 +129,7 @@ class Collection:
             raise InputError(f"{self.name} has no column {column!r}. Its own are: {listed}.")
         names = self.facts[found].str.split().str.join(" ").astype(str).replace("", BLANK)
         spellings: dict[str, str] = {}
-        for spelling in names.value_counts(sort=True).index:
+        for spelling, _ in Counter(sorted(names)).most_common():
             spellings.setdefault(_key(spelling).rstrip("."), spelling)
         return names.map(lambda name: spellings[_key(name).rstrip(".")])
 
