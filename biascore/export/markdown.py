@@ -87,9 +87,8 @@ def _edited(source: str, text: str, changes: list[Change]) -> str:
     replacements: dict[int, list[Replace]] = defaultdict(list)
     for step in steps(text, paragraphs, changes, _BREAK):
         if isinstance(step, Join):
-            edits.append(
-                Change(found[step.index].source.end, found[step.index + 1].source.start, "")
-            )
+            one, other = found[step.index : step.index + 2]
+            edits.append(Change(one.source.end, other.source.start, ""))
         elif isinstance(step, Remove):
             edits += places[step.index].removal(text)
         else:
@@ -208,9 +207,8 @@ def _replaced(atoms: list[Atom], replacements: list[Replace], separator: str) ->
                     yield from opened
                 is_code = any(mark.source.startswith("`") for mark in opened)
                 starts_block = number > 0 or step.start == atoms[0].offset
-                for word in re.findall(
-                    r"\s+|\S+", part if is_code else _escaped(part, starts_block)
-                ):
+                spelt = part if is_code else _escaped(part, starts_block)
+                for word in re.findall(r"\s+|\S+", spelt):
                     yield Atom("space" if word.isspace() else "text", word, step.start, is_new=True)
         if atom.kind == "open":
             opened.append(atom)

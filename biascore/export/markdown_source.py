@@ -93,7 +93,7 @@ def _passage(source: str, position: int, text: str, span: Span) -> Passage:
         elif kind == "character" and text.startswith(meaning, offset, span.end):
             atoms.append(Atom("text", spelling, offset))
             offset += len(meaning)
-        elif _is_literal(spelling, text, offset, span.end):
+        elif text.startswith(spelling.split()[0], offset, span.end):  # Only looks like markup.
             atoms.append(Atom("text", spelling := spelling[0], offset))
             offset += 1
         elif kind == "delimiter":
@@ -103,9 +103,8 @@ def _passage(source: str, position: int, text: str, span: Span) -> Passage:
                 can_close = closes
                 atoms.append(_paired(Atom("close" if closes else "open", mark, offset), opened))
         elif kind in ("open", "close"):
-            atoms.append(
-                _paired(Atom("open" if kind == "open" else "close", spelling, offset), opened)
-            )
+            atom = Atom("open" if kind == "open" else "close", spelling, offset)
+            atoms.append(_paired(atom, opened))
         elif text[offset : offset + 1].isspace() and offset < span.end and kind == "character":
             offset += 1
             continue
@@ -117,11 +116,6 @@ def _passage(source: str, position: int, text: str, span: Span) -> Passage:
     starts = (i for i, atom in enumerate(atoms) if atom.kind in ("text", "open"))
     atoms = atoms[next(starts, len(atoms)) :]
     return Passage(span, Span(position - sum(len(atom.source) for atom in atoms), position), atoms)
-
-
-def _is_literal(spelling: str, text: str, offset: int, end: int) -> bool:
-    """What looks like markup is not, if the text has it too."""
-    return text.startswith(spelling.split()[0], offset, end)
 
 
 def _paired(atom: Atom, opened: list[Atom]) -> Atom:

@@ -1,12 +1,11 @@
 """Changes to a flat text, restated as what happens to each paragraph of the file behind it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from biascore.text.changes import Change, word_changes
-from biascore.text.spans import Span
+from biascore.text.spans import Span, last_begun
 
 _LINE_END = re.compile(r"[\r\n\u2029]")
 
@@ -16,6 +15,11 @@ class Paragraph:
     span: Span
     joinable: bool  # To the next one, as a table's cell is not.
     ordinary: bool  # Body text, so a new paragraph may take its look.
+
+    @property
+    def fit(self) -> tuple[bool, int]:
+        """As the model for a new neighbour. A heading is often only bold, so length counts too."""
+        return self.ordinary, self.span.end - self.span.start
 
 
 @dataclass(frozen=True)
@@ -66,29 +70,18 @@ def steps(
         kept = first if end == closing.end else last
         for index in range(first, last + 1):
             span = paragraphs[index].span
-            own = Span(max(start, span.start), min(end, span.end))
+            own = Span(start, end).within(span)
             if index != kept or (own == span and parts == [""]):
                 planned.append(Remove(index))
                 continue
             adds_in_front = len(parts) > 1 and own.start == span.start and own != span
             follows_kept = index and planned[-1:] != [Remove(index - 1)]
-            if (
-                adds_in_front
-                and follows_kept
-                and _is_better_model(*paragraphs[index - 1 : index + 1])
-            ):
+            if adds_in_front and follows_kept and paragraphs[index - 1].fit > paragraphs[index].fit:
                 after = paragraphs[index - 1].span.end
                 planned.append(Replace(index - 1, after, after, ["", *parts[:-1]]))
                 parts = parts[-1:]
             planned.append(Replace(index, *own, parts))
     return [s for s in planned if not isinstance(s, Replace) or s.start < s.end or s.parts != [""]]
-
-
-def _is_better_model(one: Paragraph, other: Paragraph) -> bool:
-    """Whether a new paragraph between these two should look like the first."""
-    # A heading is often only bold type, so length decides between ordinary paragraphs.
-    first, second = ((p.ordinary, p.span.end - p.span.start) for p in (one, other))
-    return first > second
 
 
 def _simplified(
@@ -99,7 +92,7 @@ def _simplified(
     pending = [_snapped(text, spans, change) for change in reversed(changes)]
     while pending:
         start, end, inserted = change = pending.pop()
-        first, last = _index(spans, start), _index(spans, end)
+        first, last = last_begun(spans, start), last_begun(spans, end)
         joins = start > spans[first].start and end < spans[last].end
         if first < last and (found := breaks.search(inserted)):
             # A break that is deleted and put in again stays as it is.
@@ -107,25 +100,21 @@ def _simplified(
             pending.append(Change(start, spans[first].end, inserted[: found.start()]))
         elif joins and not all(paragraph.joinable for paragraph in paragraphs[first:last]):
             # The rest of the last paragraph moves up instead.
-            while pending and pending[-1].start <= spans[_index(spans, end)].end:
+            while pending and pending[-1].start <= spans[last_begun(spans, end)].end:
                 following = pending.pop()
                 inserted += text[end : following.start] + following.inserted
                 end = following.end
-            rest = Span(end, spans[_index(spans, end)].end)
+            rest = Span(end, spans[last_begun(spans, end)].end)
             pending.append(Change(start, rest.end, inserted + text[rest.start : rest.end]))
         else:
             yield first, last, change
-
-
-def _index(spans: Sequence[Span], offset: int) -> int:
-    return bisect_right(spans, offset, key=lambda span: span.start) - 1
 
 
 def _snapped(text: str, spans: Sequence[Span], change: Change) -> Change:
     """The same change, with neither end in the spacing between two paragraphs."""
 
     def inside(offset: int) -> int:
-        index = _index(spans, offset)
+        index = last_begun(spans, offset)
         is_past = _LINE_END.search(text, spans[index].end, offset)
         return spans[index + 1].start if is_past else min(offset, spans[index].end)
 

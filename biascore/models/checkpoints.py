@@ -79,9 +79,8 @@ class CheckpointDetector(_Checkpoint):
     def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
         ids = torch.tensor([tokens.ids], device=self.device)
         output = self._network(input_ids=ids, output_attentions=True)
-        return self._biased_logit(output.logits).sigmoid().item(), torch.cat(
-            output.attentions
-        ).cpu()
+        probability = self._biased_logit(output.logits).sigmoid().item()
+        return probability, torch.cat(output.attentions).cpu()
 
     def embeddings(self, ids: Tensor) -> Tensor:
         return self._network.get_input_embeddings()(ids)

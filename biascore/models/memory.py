@@ -10,10 +10,10 @@ from pathlib import Path, PurePosixPath
 from biascore.errors import ModelError
 
 BUDGET_SETTING = "BIASCORE_MODEL_MEMORY_MB"
-DEFAULT_MEGABYTES = 1100  # This holds the bundled models and one published one.
+DEFAULT_MEGABYTES = 1100  # The bundled models and one published one.
 _SERVER_MEGABYTES = 550  # A server that has shown every page takes about this, without weights.
-_LEAST_MEGABYTES = 60  # This holds the default model, without which the server is of no use.
-_M_ARENA_MAX = -8  # This is from malloc.h.
+_LEAST_MEGABYTES = 60  # The default model, without which the server is of no use.
+_M_ARENA_MAX = -8  # From malloc.h.
 _ROOT = Path("/")
 
 

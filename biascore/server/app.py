@@ -53,7 +53,7 @@ def create_app(checker: Checker, access: Access, upstream: Upstream | None = Non
         access.check_token(request, fields)
         article = declared(content, Article, "The request")
         check_length(article.text)
-        # This encoder escapes half of an emoji, where the quicker one would fail on it.
+        # Escapes half of an emoji, on which the quicker encoder would fail.
         return Response(json.dumps(checker.report(article)), media_type=JSON)
 
     async def admit(request: Request, call_next: RequestResponseEndpoint) -> Response:

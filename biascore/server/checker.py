@@ -16,7 +16,7 @@ from biascore.style import Style
 from biascore.text.language import looks_english
 from biascore.text.words import trim
 
-# It has findings to fix, and no word that would spare the language identifier.
+# Findings to fix, and no word that would spare the language identifier.
 _WARM_UP = "Spineless lawmakers slammed an absurd, reckless scheme."
 
 
@@ -63,7 +63,7 @@ class Checker:
                 finding = replace(finding, quoted=True, fixes=())
             is_extra = finding.quoted or finding.span not in strong
             rule = rule_of(finding, self.detector, picky=is_extra)
-            is_asked = (picky or not is_extra) and check.selection.wants(rule.id, rule.category.id)
+            is_asked = (picky or not is_extra) and check.wants(rule.id, rule.category.id)
             if is_asked and english(doc.block_at(finding.span)):
                 wanted.append((finding, rule))
         return list(matches_of(check.draft, review.report, wanted))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from biascore.errors import InputError
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, index_at, overlapping
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
@@ -34,16 +34,16 @@ class Draft:
 
     def __init__(self, parts: Iterable[Part]) -> None:
         texts, sources = [], []
-        self._runs: list[Span] = []  # Stretches of `text` with no markup inside.
+        self.runs: list[Span] = []  # Stretches of `text` with no markup inside.
         self._shifts: list[int] = []  # Each run starts this much later in `source`.
         at = shift = 0
         joined = False
         for part in parts:
             read, held = _read_and_held(part)
             if part.text and joined:
-                self._runs[-1] = Span(self._runs[-1].start, at + len(read))
+                self.runs[-1] = Span(self.runs[-1].start, at + len(read))
             elif part.text:
-                self._runs.append(Span(at, at + len(read)))
+                self.runs.append(Span(at, at + len(read)))
                 self._shifts.append(shift)
             if read or held:
                 joined = bool(part.text)
@@ -57,19 +57,14 @@ class Draft:
 
     def is_quoted(self, span: Span) -> bool:
         """Whether the client's markup puts any of this stretch of `text` in a quotation."""
-        parts = (Span(max(r.start, span.start), min(r.end, span.end)) for r in self.runs_in(span))
+        parts = (run.within(span) for run in overlapping(self.runs, span))
         return any(index_at(self._quotations, self.in_source(p)) is not None for p in parts)
-
-    def runs_in(self, span: Span) -> list[Span]:
-        """The whole runs without markup that this stretch of `text` touches."""
-        first = index_at(self._runs, span)
-        return [] if first is None else self._runs[first : bisect_left(self._runs, (span.end,))]
 
     def in_source(self, span: Span) -> Span:
         """The span must lie within one run."""
-        index = index_at(self._runs, span)
+        index = index_at(self.runs, span)
         assert index is not None
-        return Span(span.start + self._shifts[index], span.end + self._shifts[index])
+        return span.shifted(self._shifts[index])
 
     def units(self, start: int, end: int) -> int:
         """The length of `source[start:end]` in UTF-16 units, which the protocol counts in."""

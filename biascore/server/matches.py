@@ -9,7 +9,7 @@ from biascore.server.answers import Category, Context, Match, Replacement, Rule
 from biascore.server.draft import Draft
 from biascore.server.parameters import protocol_id
 from biascore.text.changes import Change, word_changes
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, index_at, overlapping
 
 MODEL_CATEGORY = "BIAS"
 _CONTEXT = 40
@@ -53,7 +53,7 @@ def matches_of(
             _context(draft, start, end),
             rule,
             reason_title(finding.reason),
-            draft.text[slice(*_within(sentence, _widened(span, _SENTENCE_REACH)))],
+            draft.text[slice(*sentence.within(_widened(span, _SENTENCE_REACH)))],
         )
 
 
@@ -62,9 +62,9 @@ def _place(draft: Draft, finding: Finding, free: Span) -> tuple[Span, list[str]]
     text = draft.text
     changes = [change for fix in finding.fixes if (change := _changed_words(text, fix))]
     options = []
-    for run in draft.runs_in(finding.span):
-        room = _within(run, free)
-        words = _without_spaces(text, _within(finding.span, room))
+    for run in overlapping(draft.runs, finding.span):
+        room = run.within(free)
+        words = _without_spaces(text, finding.span.within(room))
         if words.start < words.end:
             fitting = [c for c in changes if room.start <= c.start and c.end <= room.end]
             options.append((words, fitting, room))
@@ -99,15 +99,11 @@ def _changed_words(text: str, fix: Fix) -> Change | None:
 
 
 def _context(draft: Draft, start: int, end: int) -> Context:
-    first, last = _within(_widened(Span(start, end), _CONTEXT), Span(0, len(draft.source)))
+    first, last = _widened(Span(start, end), _CONTEXT).within(Span(0, len(draft.source)))
     before, after = ("..." if first > 0 else ""), ("..." if last < len(draft.source) else "")
     line = re.sub(r"[\t\r\n]", " ", draft.source[first:last])
     offset = len(before) + draft.units(first, start)
     return Context(before + line + after, offset, draft.units(start, end))
-
-
-def _within(span: Span, bounds: Span) -> Span:
-    return Span(max(span.start, bounds.start), min(span.end, bounds.end))
 
 
 def _widened(span: Span, reach: int) -> Span:

@@ -4,7 +4,6 @@ import json
 import locale
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
@@ -55,15 +54,16 @@ def protocol_id(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", name)).upper()
 
 
-@dataclass(frozen=True)
-class Selection:
-    enabled_rules: frozenset[str]
-    disabled_rules: frozenset[str]
-    enabled_categories: frozenset[str]
-    disabled_categories: frozenset[str]
-    enabled_only: bool
-
-    def __post_init__(self) -> None:
+class Check:
+    def __init__(self, form: CheckForm) -> None:
+        self.form = form
+        self.draft = Draft([Part(form.text)] if form.data is None else _parts(form.data))
+        check_length(self.draft.text)
+        self.enabled_rules = _ids(form.enabled_rules)
+        self.disabled_rules = _ids(form.disabled_rules)
+        self.enabled_categories = _ids(form.enabled_categories)
+        self.disabled_categories = _ids(form.disabled_categories)
+        self.enabled_only = form.enabled_only.lower() in ("true", "yes")
         if self.enabled_only and (self.disabled_rules or self.disabled_categories):
             raise InputError("With enabledOnly, leave out disabledRules and disabledCategories.")
         if self.enabled_only and not (self.enabled_rules or self.enabled_categories):
@@ -77,13 +77,6 @@ class Selection:
         if self.enabled_only:
             return category in self.enabled_categories
         return category not in self.disabled_categories
-
-
-@dataclass(frozen=True)
-class Check:
-    form: CheckForm
-    draft: Draft
-    selection: Selection
 
     @property
     def is_idle(self) -> bool:
@@ -103,12 +96,7 @@ def read_check(fields: Mapping[str, str]) -> Check:
             "Give 'language' as a known code, such as language=en-US, or as language=auto."
         )
     given = {name: value for name, value in fields.items() if value or name in ("text", "data")}
-    form = declared(given, CheckForm, "A parameter")
-    draft = Draft([Part(form.text)] if form.data is None else _parts(form.data))
-    check_length(draft.text)
-    rules = (form.enabled_rules, form.disabled_rules)
-    a, b, c, d = map(_ids, (*rules, form.enabled_categories, form.disabled_categories))
-    return Check(form, draft, Selection(a, b, c, d, form.enabled_only.lower() in ("true", "yes")))
+    return Check(declared(given, CheckForm, "A parameter"))
 
 
 def check_length(text: str) -> None:

@@ -47,7 +47,7 @@ class Upstream:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 response = await self._client.post(self.url, data=_form(check))
-            if response.status_code in (400, 413):  # It is up, but will not take this text.
+            if response.status_code in (400, 413):  # Up, but will not take this text.
                 return None
             return msgspec.json.decode(response.raise_for_status().content, type=Spelling)
         except (httpx2.HTTPError, TimeoutError, msgspec.DecodeError, UnicodeError) as error:
@@ -62,8 +62,7 @@ class Upstream:
 
 
 def wants_spelling(check: Check) -> bool:
-    selection = check.selection
-    return not check.is_idle and bool(selection.enabled_rules or selection.wants("", SPELLING))
+    return not check.is_idle and bool(check.enabled_rules or check.wants("", SPELLING))
 
 
 def merged(ours: Answer, theirs: Spelling | None, check: Check) -> Answer:
@@ -74,7 +73,7 @@ def merged(ours: Answer, theirs: Spelling | None, check: Check) -> Answer:
         match
         for match in theirs.matches
         if (match.rule.category.id == SPELLING or match.rule.issue_type == "misspelling")
-        and check.selection.wants(match.rule.id, match.rule.category.id)
+        and check.wants(match.rule.id, match.rule.category.id)
         and match.offset + match.length <= length
     ]
     matches = sorted([*ours.matches, *spelling], key=lambda match: match.offset)

@@ -6,13 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from biascore.stats.arrays import (
-    as_binary,
-    as_numbers,
-    as_probabilities,
-    as_vector,
-    require_count,
-)
+from biascore.stats.arrays import as_binary, as_numbers, as_probabilities, as_vector, require_count
 
 
 @dataclass(frozen=True)

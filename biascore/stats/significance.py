@@ -9,11 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special  # With scipy.stats and scikit-learn, the dashboard would take 60 MB more.
 
 from biascore.errors import InputError
-from biascore.stats.arrays import (
-    as_numbers,
-    as_paired,
-    as_probabilities,
-)
+from biascore.stats.arrays import as_numbers, as_paired, as_probabilities
 
 EXACT_BELOW = 25  # With fewer disagreements, chi-squared is a poor approximation.
 

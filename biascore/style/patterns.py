@@ -142,11 +142,7 @@ class Pattern:
         ]
         self._needed = [self.slots[at].choice.phrases.keys() for at in required]
         self._anchor = min(required, key=lambda at: _commonness(self.slots[at].choice))
-
-    @property
-    def anchors(self) -> Iterable[str]:
-        """Every match has one of these words."""
-        return self.slots[self._anchor].choice.phrases
+        self.anchors = self.slots[self._anchor].choice.phrases.keys()  # Every match has one.
 
     @property
     def ends_with_a_name(self) -> bool:

@@ -1,17 +1,15 @@
 """A text, cut once into the parts that the model and every check read."""
 
 import re
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, index_at, last_begun, overlapping
 from biascore.text.tokens import Token, tokenize
 from biascore.text.words import any_of
 
@@ -60,13 +58,11 @@ class Doc:
         return self.text[span.start : span.end]
 
     def tokens_in(self, span: Span) -> list[Token]:
-        """Those that overlap the span."""
-        first = bisect_right(self.tokens, span.start, key=attrgetter("end"))
-        return self.tokens[first : bisect_left(self.tokens, span.end, key=attrgetter("start"))]
+        return overlapping(self.tokens, span)
 
     def block_at(self, span: Span) -> Block:
         """The block in which the span starts."""
-        return self.blocks[max(bisect_right(self._block_spans, (span.start + 1,)) - 1, 0)]
+        return self.blocks[max(last_begun(self._block_spans, span.start), 0)]
 
     def is_quoted(self, span: Span) -> bool:
         """Whether any of these words are in a quotation."""

@@ -55,7 +55,7 @@ def read_document(data: bytes, name: str) -> str:
     return open_document(data, name).text
 
 
-def open_file(path: Path, *, limit: int = MAX_CHARACTERS) -> Reading:
+def open_file(path: Path) -> Reading:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -64,7 +64,7 @@ def open_file(path: Path, *, limit: int = MAX_CHARACTERS) -> Reading:
         raise InputError(
             f"Cannot open {path}: {cause}. Give the path of a file that you can read."
         ) from error
-    return open_document(data, path.name, limit=limit)
+    return open_document(data, path.name)
 
 
 def open_document(data: bytes, name: str, *, limit: int = MAX_CHARACTERS) -> Reading:

@@ -33,10 +33,8 @@ def find_doubts(text: str, blocks: Sequence[Span], quotations: Sequence[Span]) -
         opens = faces_right and after.isalnum() and text[mark.start] not in "”’»"
         closes = not faces_right and not after.isalnum() and text[mark.start] not in "“‘«„"
         start = mark.start if opens else block.start if opened is None else min(opened, block.start)
-        end, opened = (
-            mark.end if closes else max(block.end, mark.end),
-            mark.start if opens else None,
-        )
+        end = mark.end if closes else max(block.end, mark.end)
+        opened = mark.start if opens else None
         while doubts and doubts[-1].end >= start:
             earlier = doubts.pop()
             start, end = min(start, earlier.start), max(end, earlier.end)

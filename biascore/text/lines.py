@@ -39,12 +39,11 @@ def find_blocks(text: str) -> list[Span]:
     for run in _runs_of_lines(text):
         lines = [text[start:end] for start, end in run]
         start = run[0].start
-        for index, line in enumerate(run):
-            if index == len(run) - 1:
-                blocks.append(Span(start, line.end))
-            elif not _wraps(lines, index, opens_block=start == line.start):
+        for index, line in enumerate(run[:-1]):
+            if not _wraps(lines, index, opens_block=start == line.start):
                 blocks.append(Span(start, line.end))
                 start = run[index + 1].start
+        blocks.append(Span(start, run[-1].end))
     return blocks
 
 

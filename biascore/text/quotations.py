@@ -7,12 +7,11 @@ stays one wherever the plain text goes: through edits, into a saved review and b
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 
 from biascore.text.lines import find_blocks, is_quoted
-from biascore.text.spans import Span
+from biascore.text.spans import Span, last_begun
 from biascore.text.words import QUOTATION_INDENT, any_of
 
 _LINE_START = re.compile(r"(?:^|(?<=[\n\r\u2028\u2029]))[^\S\n\r\u2028\u2029]*(?=\S)")
@@ -40,8 +39,8 @@ def find_quotations(text: str, blocks: list[Span] | None = None) -> list[Span]:
         if is_indented:
             found.append(Span(blocks[0].start, blocks[-1].end))
         else:
-            doubles = _pair(text, blocks, single=False)
-            found += doubles + _pair(text, blocks, single=True, doubles=doubles)
+            doubles = _pair(text, blocks, [], single=False)
+            found += doubles + _pair(text, blocks, doubles, single=True)
     outermost: list[Span] = []
     for span in sorted(found, key=lambda span: (span.start, -span.end)):
         if not outermost or span.start >= outermost[-1].end:
@@ -58,9 +57,7 @@ def _paragraphs(text: str, blocks: list[Span]) -> Iterator[Span]:
         yield Span(start, end)
 
 
-def _pair(
-    text: str, blocks: list[Span], *, single: bool, doubles: list[Span] | None = None
-) -> list[Span]:
+def _pair(text: str, blocks: list[Span], doubles: list[Span], *, single: bool) -> list[Span]:
     found: list[Span] = []
     opened: list[tuple[int, int]] = []  # Each is a mark's offset and its latest block.
     doubtful = None  # A quotation ends here, unless a surer closing mark follows.
@@ -87,7 +84,7 @@ def _pair(
                 opened.append((mark.start(), number))
             elif role and opened:
                 start, seen_in = opened[-1]
-                if doubles and _enclosing(doubles, mark.start()) != _enclosing(doubles, start):
+                if _enclosing(doubles, mark.start()) != _enclosing(doubles, start):
                     continue
                 if seen_in != number and not (
                     role == "closes"
@@ -146,5 +143,5 @@ def _is_speech(text: str, start: int, block: Span) -> bool:
 
 
 def _enclosing(spans: list[Span], offset: int) -> Span | None:
-    index = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    index = last_begun(spans, offset)
     return spans[index] if index >= 0 and offset < spans[index].end else None

@@ -3,10 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 _START, _END = attrgetter("start"), attrgetter("end")
 _REACH = 500
+
+Spanned = TypeVar("Spanned")  # Anything with a `start` and an `end`.
 
 
 class Span(NamedTuple):
@@ -19,17 +21,25 @@ class Span(NamedTuple):
     def shifted(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by)
 
+    def within(self, bounds: "Span") -> "Span":
+        return Span(max(self.start, bounds.start), min(self.end, bounds.end))
 
-def overlapping(spans: Sequence[Span], wanted: Span) -> Sequence[Span]:
+
+def overlapping(spans: Sequence[Spanned], wanted: Span) -> list[Spanned]:
     """Those of these sorted, separate spans that overlap `wanted`."""
     first = bisect_right(spans, wanted.start, key=_END)
-    return spans[first : bisect_left(spans, wanted.end, first, key=_START)]
+    return list(spans[first : bisect_left(spans, wanted.end, first, key=_START)])
 
 
 def index_at(spans: Sequence[Span], wanted: Span) -> int | None:
     """The first of these sorted, separate spans that overlaps `wanted`."""
     index = bisect_right(spans, wanted.start, key=_END)
     return index if index < len(spans) and spans[index].overlaps(wanted) else None
+
+
+def last_begun(spans: Sequence[Span], offset: int) -> int:
+    """The last of these sorted spans that starts at or before the offset, or -1."""
+    return bisect_right(spans, offset, key=_START) - 1
 
 
 def excerpt_round(sentence: str, span: Span) -> str:

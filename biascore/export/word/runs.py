@@ -86,12 +86,6 @@ def cut(block: Block, offsets: Iterable[int]) -> None:
     block.pieces = pieces
 
 
-def pieces_in(block: Block, start: int, end: int) -> list[Piece]:
-    first = bisect_right(block.pieces, start, key=lambda piece: piece.end)
-    last = bisect_left(block.pieces, end, key=lambda piece: piece.start)
-    return block.pieces[first:last] if start < end else []
-
-
 def piece_from(block: Block, offset: int) -> Piece:
     return block.pieces[bisect_right(block.pieces, offset, key=lambda piece: piece.end)]
 

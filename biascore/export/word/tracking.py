@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from biascore.export.paragraphs import Join, Paragraph, Remove, Replace, steps
-from biascore.export.word.runs import Signer, cut, new_run, piece_from, piece_until, pieces_in
+from biascore.export.word.runs import Signer, cut, new_run, piece_from, piece_until
 from biascore.export.word.surroundings import (
     DIVISIBLE,
     INSERTIONS,
@@ -21,6 +21,7 @@ from biascore.export.word.surroundings import (
 from biascore.text.changes import Change
 from biascore.text.formats.word.layout import Block, Layout, Piece, is_mark_removed
 from biascore.text.formats.word.markup import Element, create, find, qualified, tag_of
+from biascore.text.spans import Span, overlapping
 
 # A single line end is a line break, as it is when the file is read.
 _PARAGRAPH_BREAK = re.compile(r"(?<!\s)\s*?(?:\u2029|\n[^\S\n]*\n)\s*")
@@ -80,7 +81,7 @@ class _Tracker:
             added[-1].append(new_run(added, part, find(usual_run(block), "rPr")))
 
     def _replace(self, block: Block, start: int, end: int, parts: list[str]) -> None:
-        removed = pieces_in(block, start, end)
+        removed = overlapping(block.pieces, Span(start, end)) if start < end else []
         self._delete(removed)
         if parts == [""]:
             return

@@ -1,5 +1,8 @@
 """How much the readers accept."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from biascore.errors import InputError
 
 MEGABYTE = 1_000_000
@@ -24,3 +27,16 @@ def too_large_unpacked(name: str) -> InputError:
         f"{name} is too large once unpacked: the limit is {MAX_UNPACKED_BYTES // MEGABYTE} MB, "
         "not counting pictures. Copy the article into a new file, or paste its text."
     )
+
+
+@contextmanager
+def unpacking(name: str, too_large: type[Exception], damaged: str) -> Iterator[None]:
+    """A library's errors as ours. A damaged file makes one raise almost any type."""
+    try:
+        yield
+    except InputError:
+        raise
+    except too_large as error:
+        raise too_large_unpacked(name) from error
+    except Exception as error:
+        raise InputError(damaged) from error

@@ -84,16 +84,14 @@ def which_are_quoted(looks: Sequence[Look]) -> list[bool]:
         return is_apart and whole.count(letters(look.text).lower()) > 1
 
     return [
-        _has_style(look) or _is_indented(look, margin) or is_pulled(look, before)
+        _is_set_off(look, margin) or is_pulled(look, before)
         for look, before in zip(looks, [None, *looks], strict=False)
     ]
 
 
-def _has_style(look: Look) -> bool:
-    return any(map(_QUOTATION.fullmatch, look.styles))
-
-
-def _is_indented(look: Look, margin: float) -> bool:
+def _is_set_off(look: Look, margin: float) -> bool:
+    if any(map(_QUOTATION.fullmatch, look.styles)):
+        return True
     is_other = any(re.match(r"(?i)list|heading|(sub)?title|toc|caption", s) for s in look.styles)
     if look.indent is None or is_other or LIST_MARKER.match(look.text):
         return False

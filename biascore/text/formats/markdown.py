@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -47,11 +46,6 @@ _EXTENSIONS = re.compile(
 _PARAGRAPH_SEPARATOR = "\u2029"
 
 
-class _Block(NamedTuple):
-    line: int
-    text: str
-
-
 def read_markdown(source: str, name: str, limit: int) -> str:
     source = _EMBEDDED.sub("embedded", source)
     # Markup and link addresses do not count, but a source far past the limit is not worth parsing.
@@ -61,8 +55,8 @@ def read_markdown(source: str, name: str, limit: int) -> str:
     source = _MARKER_AND_NO_BREAK_SPACE.sub(r"\1 ", source)
     source = _FRONT_MATTER.sub(_title_alone, source)
     lines: list[list[str]] = [[] for _ in range(source.count("\n") + 1)]
-    for block in _blocks(_parse(source, name)):
-        lines[min(block.line, len(lines) - 1)].append(block.text)
+    for number, block in _blocks(_parse(source, name)):
+        lines[min(number, len(lines) - 1)].append(block)
     return _keep_apart([_PARAGRAPH_SEPARATOR.join(blocks) for blocks in lines])
 
 
@@ -103,7 +97,8 @@ def _parse(source: str, name: str) -> list[Token]:
     return tokens
 
 
-def _blocks(tokens: list[Token]) -> Iterator[_Block]:
+def _blocks(tokens: list[Token]) -> Iterator[tuple[int, str]]:
+    """Each with the number of its line."""
     markup, depth = _Html(), 0
     for token in tokens:
         if token.tag == "blockquote":
@@ -117,7 +112,7 @@ def _blocks(tokens: list[Token]) -> Iterator[_Block]:
                 number += text.count("\n", counted, start)
                 counted = start
                 block = re.sub(r"[ \t\n]+", " ", text[start:end])
-                yield _Block(number, as_block_quotation(block) if depth or is_quoted else block)
+                yield number, as_block_quotation(block) if depth or is_quoted else block
             number += text.count("\n", counted)
 
 
@@ -125,15 +120,10 @@ def _unwrapped(text: str) -> list[Span]:
     """Markdown prose may wrap at any width, yet a headline and byline may share a paragraph."""
     blocks: list[Span] = []
     runs_on = False
-    for block in find_blocks(text):
-        if runs_on and text[blocks[-1].end : block.start] == "\n":
-            blocks[-1] = Span(blocks[-1].start, block.end)
-            runs_on = text[block.end - 1].isalnum()
-        else:
-            blocks.append(block)
-            runs_on = text[block.end - 1].isalnum() and reads_as_prose(
-                text[block.start : block.end]
-            )
+    for start, end in find_blocks(text):
+        continues = runs_on and text[blocks[-1].end : start] == "\n"
+        blocks.append(Span(blocks.pop().start if continues else start, end))
+        runs_on = text[end - 1].isalnum() and (continues or reads_as_prose(text[start:end]))
     return blocks
 
 

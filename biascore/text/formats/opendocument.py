@@ -13,6 +13,7 @@ from biascore.text.formats.limits import (
     MAX_UNPACKED_BYTES,
     check_length,
     too_large_unpacked,
+    unpacking,
 )
 from biascore.text.formats.looks import Look, as_text, points, raised
 
@@ -27,21 +28,13 @@ _NOT_SHOWN = (
 
 
 def read_opendocument(data: bytes, name: str, limit: int) -> str:
-    try:
+    damaged = f"{name} is damaged or is not an OpenDocument file. Save it again, or paste its text."
+    with unpacking(name, SecurityError, damaged):
         _check_package(data, name)
         document = Document(io.BytesIO(data))
         if document.body.tag != "office:text":
             raise InputError(f"{name} is not a text document. Give an .odt file from Writer.")
         return as_text(list(_Reader(document, name, limit).read()))
-    except InputError:
-        raise
-    except SecurityError as error:
-        raise too_large_unpacked(name) from error
-    # zipfile, lxml and odfdo each fail in their own way on a damaged file.
-    except Exception as error:
-        raise InputError(
-            f"{name} is damaged or is not an OpenDocument file. Save it again, or paste its text."
-        ) from error
 
 
 def _check_package(data: bytes, name: str) -> None:

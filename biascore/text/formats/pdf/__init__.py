@@ -19,6 +19,7 @@ from biascore.text.formats.limits import (
     MAX_UNPACKED_BYTES,
     check_length,
     too_large_unpacked,
+    unpacking,
 )
 from biascore.text.formats.pdf.layout import Line
 from biascore.text.formats.pdf.letters import lines_of
@@ -35,19 +36,11 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def read_pdf(data: bytes, name: str, limit: int) -> str:
-    try:
+    damaged = f"{name} is damaged or is not a PDF. Download or export it again, or paste its text."
+    with unpacking(name, LimitReachedError, damaged):
         _check_size(data, name, MAX_PAGES * max(1, limit // MAX_CHARACTERS))
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             pages = _read_pages(document, name, limit)
-    except InputError:
-        raise
-    except LimitReachedError as error:
-        raise too_large_unpacked(name) from error
-    # A damaged file makes pypdf raise built-in errors as well as its own.
-    except Exception as error:
-        raise InputError(
-            f"{name} is damaged or is not a PDF. Download or export it again, or paste its text."
-        ) from error
     text = rebuild_text(pages)
     if not text:
         raise InputError(

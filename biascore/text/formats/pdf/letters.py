@@ -126,10 +126,8 @@ def _spelt(run: list[_Letter], characters: str) -> str:
     text, usual = characters[run[0].number], _usual(run)
     for gap, (before, letter) in zip(gaps, pairwise(run), strict=True):
         pair = characters[before.number : letter.number + 1]
-        if (
-            letter.height < 0.9 * usual.height
-            and letter.baseline > usual.baseline + letter.height / 5
-        ):
+        is_small = letter.height < 0.9 * usual.height
+        if is_small and letter.baseline > usual.baseline + letter.height / 5:
             pair = raised(pair)
         text += (" " if gap > widest and pair.isalpha() and pair.isupper() else "") + pair[1:]
     return text

@@ -158,14 +158,8 @@ def _continues(paragraph: list[Line], line: Line, nearby: list[Line], spacing: f
     if "\t" in above.text + line.text or not (is_next or (step <= 0 and is_same_font)):
         return False
     # Beside a picture, lines are short that are full.
-    if (
-        is_open
-        and is_next
-        and is_same_font
-        and not is_second
-        and not is_dash
-        and abs(line.left - above.left) < 1
-    ):
+    is_below = is_next and is_same_font and abs(line.left - above.left) < 1
+    if is_open and is_below and not (is_second or is_dash):
         return True
     is_indented = step > 0 and line.left - above.left > _INDENT * line.height
     if is_indented and not is_open:

@@ -17,6 +17,7 @@ from biascore.text.formats.limits import check_length
 from biascore.text.formats.looks import letters
 from biascore.text.formats.webpage.blocks import HEADINGS, Block, blocks_of, parse, pattern
 from biascore.text.formats.webpage.boilerplate import drop_heading_ids, find_boilerplate
+from biascore.text.quotations import as_block_quotation
 
 with warnings.catch_warnings(action="ignore"):  # They are about proxies, for its downloader.
     import trafilatura
@@ -59,7 +60,7 @@ def read_webpage(source: str, name: str, limit: int) -> str:
         for block in blocks
         if block is headline or (block in article and block not in boilerplate)
     )
-    return "\n\n".join(block.as_plain_text() for block in kept)
+    return "\n\n".join(as_block_quotation(b.text) if b.is_quoted else b.text for b in kept)
 
 
 def _extracted(page: html.HtmlElement, blocks: list[Block]) -> list[Block]:

@@ -9,7 +9,6 @@ from lxml import etree, html
 
 from biascore.errors import InputError
 from biascore.text.formats.looks import ends_sentence, raised
-from biascore.text.quotations import as_block_quotation
 from biascore.text.word_lists import word_lists
 
 MAX_TAGS = 30_000
@@ -52,9 +51,6 @@ class Block:
     @property
     def ends_sentence(self) -> bool:
         return ends_sentence(self.text)
-
-    def as_plain_text(self) -> str:
-        return as_block_quotation(self.text) if self.is_quoted else self.text
 
 
 def pattern(name: str, around: str = "{}") -> re.Pattern[str]:

@@ -7,14 +7,8 @@ from lxml import etree
 Element = Any
 TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
-_KNOWN = {
-    "{" + namespace
-    for namespace in (
-        TRANSITIONAL,
-        STRICT,
-        "http://schemas.openxmlformats.org/markup-compatibility/2006",
-    )
-}
+_COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+_KNOWN = {"{" + namespace for namespace in (TRANSITIONAL, STRICT, _COMPATIBILITY)}
 
 
 def tag_of(element: Element) -> str:
