@@ -22,8 +22,9 @@ def open_classifier(folder: Path, name: str, **options: Any) -> tuple[Any, Any, 
         )
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     except Exception as error:  # transformers has no error type of its own for a bad folder.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise ModelError(
-            f"{name} could not be opened ({str(error).splitlines()[0]}). "
+            f"{name} could not be opened ({cause}). "
             "Check that it is a whole transformers model, with its tokenizer."
         ) from error
     if len(tokenizer) <= len(tokenizer.all_special_ids):

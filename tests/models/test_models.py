@@ -67,6 +67,14 @@ def test_a_type_model_gets_its_own_activation(tmp_path, tiny_detector, problem, 
     assert (report.detector, report.type_model) == (str(tiny_detector), str(types))
 
 
+def test_a_checkpoint_whose_weights_file_is_empty_is_named(tmp_path):
+    tiny.save_bert_classifier(tmp_path)
+    (tmp_path / "model.safetensors").unlink()
+    (tmp_path / "pytorch_model.bin").touch()
+    with pytest.raises(ModelError, match=r"could not be opened \(\w"):
+        registry.load_detector(str(tmp_path))
+
+
 def test_what_is_no_classifier_is_refused(tmp_path, tiny_base):
     causes = {
         tiny_base: "no trained classification head",

@@ -69,8 +69,13 @@ def test_the_quote_style_is_a_sources():
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [("{Pay fell.", "damaged"), (r"\'zz\u99999999 ", "damaged"), ("a " * 200_001, "200,000")],
-    ids=["cut short", "no character", "long"],
+    [
+        ("{Pay fell.", "damaged"),
+        (r"\'zz\u99999999 ", "damaged"),
+        ("a " * 200_001, "200,000"),
+        (r"Pay \u-560? fell \u-560? again.", "damaged"),
+    ],
+    ids=["cut short", "no character", "long", "a noncharacter"],
 )
 def test_refusals(body, cause):
     with pytest.raises(InputError, match=cause):

@@ -146,6 +146,7 @@ HIDDEN = {
     "by its class": f'<span class="note hidden">{TEASERS[0]}</span>',
     "by a style sheet": f'<span class="x2">{TEASERS[0]}</span>',
     "a comment in Google Docs": '<sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup>',
+    "in two ways": '<a href="#cmnt1" id="cmnt_ref1" hidden>[a]</a>',
     "a comment in Word": '<a class="msocomanchor" href="#_msocom_1">[IR1]</a>',
 }
 SHEET = (

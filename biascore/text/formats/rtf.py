@@ -24,6 +24,7 @@ _SET_APART = ("footnote", "shptxt")
 _LEFT_OUT = re.compile(r"pict|fldinst|objdata|themedata|datastore|listtext|(?:head|foot)er[flr]?")
 # Noncharacters carry a paragraph's style and indent, and a superscript, through the library.
 _END, _UP, _DOWN = "\ufdd0", "\ufdd1", "\ufdd2"
+_OUR_MARK = re.compile(r"\\u(?:-560|-55[89]|6497[678])\b|\xef\xb7[\x90-\x92]")
 _OF_LETTERS = ("v", "deleted", "super")
 _OF_PARAGRAPHS = ("s", "li", "fi", "ls", "intbl", "dropcapli")
 _RESETS = {"plain": _OF_LETTERS, "pard": _OF_PARAGRAPHS, "nosupersub": ["super"], "sub": ["super"]}
@@ -120,6 +121,8 @@ def _tokens(source: str, name: str, limit: int) -> Iterator[tuple[str, str, str]
         position, count = found.end(), count + 1
         if count > MAX_MARKUP * limit / MAX_CHARACTERS:
             raise InputError(f"{name} has too much formatting. Save it as .docx or as plain text.")
+        if _OUR_MARK.search(token):
+            raise ValueError("No text has a noncharacter.")
         if word == "bin":
             position += max(0, int(number or 0))
             continue

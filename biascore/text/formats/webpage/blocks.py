@@ -77,7 +77,7 @@ def parse(source: str, name: str) -> html.HtmlElement:
         raise InputError(
             f"{name} is damaged, or nests its tags too deeply. Paste the article's text instead."
         )
-    for element in list(_unseen(page)):
+    for element in dict.fromkeys(_unseen(page)):  # Each once, however many ways it is hidden.
         element.drop_tree()
     return page
 
