@@ -156,8 +156,8 @@ def test_the_page_opens_with_answers_from_the_stored_predictions():
     seen, unseen = (f1_score(part["label"], part["probability"] >= 0.5) for part in parts)
     text = prose(show())
     assert f"ours gets {seen:.3f}, and on sentences it never saw, {unseen:.3f}" in text
-    assert "is ahead (0.854 to 0.851), but only by what chance could give" in text
-    assert "is behind (0.844 to 0.851), by more than chance" in text
+    assert "is ahead (0.854 against 0.851), but only by what chance could give" in text
+    assert "is behind (0.844 against 0.851), by more than chance" in text
 
 
 def test_each_models_own_threshold_is_named():

@@ -53,4 +53,4 @@ def _against(run: Run, rival: str) -> str:
     ours, theirs = found.f1[_OURS], found.f1[rival]
     verdict = "is ahead" if ours > theirs else "is behind"
     chance = "by more than chance" if found.is_significant else "but only by what chance could give"
-    return f"our bias-detector {verdict} ({ours:.3f} to {theirs:.3f}), {chance}"
+    return f"our bias-detector {verdict} ({ours:.3f} against {theirs:.3f}), {chance}"
