@@ -74,7 +74,7 @@ def test_attention_from_a_deep_link_on_a_cold_server(page, start_server):
         expect(page.get_by_text("da-roberta-repro, layer 9, head 2")).to_be_visible()
 
         type_sentence(page, "A </script><img src=x> tag broke it.")
-        words = ["A", "</", "script", "><", "img", "src", "=", "x", ">", "tag", "broke", "it", "."]
+        words = ["A", *"</", "script", *"><", "img", "src", *"=x>", "tag", "broke", "it", "."]
         expect(page.locator(".st-key-paper-view .xaxislayer-above text")).to_have_text(words)
         assert re.search(r"\?sentence=[0-9a-f]{8}&layer=9&head=2$", page.url)
         assert saved(page, "paper-view", "png").startswith(b"\x89PNG")
