@@ -13,6 +13,7 @@ from biascore.report.levels import NEWS, profile_named
 from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
 from biascore.sources import find_sources
+from biascore.story.messages import Messages
 from biascore.story.questions import with_questions
 from biascore.style import Style, apply_style
 from biascore.text.doc import Doc
@@ -169,9 +170,10 @@ class Analyzer:
         for_findings, offset = self.detector.finding_threshold, None
         if for_findings is not None:
             offset = logit_offset(self.threshold, for_findings)
+        messages = Messages(doc, sources)
         report = Report(
             doc.text,
-            tuple(_sentence(doc, span, reading) for span, reading in read),
+            tuple(_sentence(doc, span, reading, messages) for span, reading in read),
             self.threshold,
             Models(self.detector.name, self.types.name),
             quotations=tuple(Place(*span) for span in doc.quotations),
@@ -194,10 +196,10 @@ def _finds_roles(model: Detector | TypeModel) -> bool:
     return getattr(model, "finding_threshold", None) is not None
 
 
-def _sentence(doc: Doc, span: Span, reading: Reading) -> Sentence:
+def _sentence(doc: Doc, span: Span, reading: Reading, messages: Messages) -> Sentence:
     """With every finding hidden, until a threshold is set."""
     words = [token.span for token in doc.tokens_in(span) if token.is_word]
-    findings = tuple(finding_of(doc, span, phrase) for phrase in reading.phrases)
+    findings = tuple(messages.explained(finding_of(doc, span, one)) for one in reading.phrases)
     return Sentence(
         doc[span],
         *span,

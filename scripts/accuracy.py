@@ -24,6 +24,7 @@ from biascore.errors import InputError
 from biascore.report import Models, Report, Sentence
 from biascore.research.evaluation import speakers
 from biascore.research.evaluation.speakers import read_records
+from biascore.story.messages import implication
 from biascore.style import Style, apply_style
 from biascore.style.packs import FOLDER
 from biascore.text.documents import read_document, read_file
@@ -196,6 +197,32 @@ def sources(polnear: Path, news: Path, /) -> None:
     """Statements and their speakers, in PolNeAR and in our labelled news articles."""
     analyzer = biascore.load()
     print(*speakers.measure(lambda text: analyzer.analyze(text).sources, polnear, news), sep="\n")
+
+
+@app.command
+def sport(articles: Path, /) -> None:
+    """Findings in the first 40 of the BBC's sport stories that open with a score."""
+    reports = [
+        "\n\n".join(one["sentences"])
+        for one in read_records(articles)
+        if one["topic"] == "sport" and re.search(r"\d-\d", " ".join(one["sentences"][:4]))
+    ][:40]
+    read, words = biascore.load().analyze_many(reports), sum(len(t.split()) for t in reports)
+    print(f"{len(read)} match reports, {words:,} words")
+    for profile in ("news", "sport"):
+        levels = Counter(f.level for report in read for f in report.with_profile(profile).findings)
+        shown = 1000 * (levels.total() - levels["note"]) / words
+        print(f"{profile}: {shown:.1f} in 1,000 words above a note; {dict(levels)}")
+
+
+@app.command
+def messages(findings: Path, /, *, split: str = "test") -> None:
+    """The model's findings in news sentences whose message says what their words imply."""
+    texts = [row["text"] for row in read_records(findings) if row["split"] == split]
+    found = [f for report in biascore.load().analyze_many(texts) for f in report.findings]
+    lines = [(implication(f.text, f.reason), f.message) for f in found if not f.rule]
+    show("With a line of their own", (line and f"“{line[0]}”" in said for line, said in lines))
+    print(f"{len(found) - len(lines)} more are rules' findings, which have their rule's note")
 
 
 @app.command

@@ -13,7 +13,9 @@ from biascore.analyzer import Analyzer, check_text
 from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.export.points import open_points
 from biascore.models.registry import DEFAULT
+from biascore.report.levels import NEWS, Level
 from biascore.review import Review
 from biascore.storage import atomic
 from biascore.text.decoding import decode
@@ -31,8 +33,11 @@ def analyze(
     out: Path | None = None,
     suggest: bool = False,
     author: str = DEFAULT_AUTHOR,
+    profile: options.Profile = NEWS,
     style: options.StyleFiles = (),
     no_pack: options.PacksOff = (),
+    min_level: Level | None = None,
+    fail_on: Level | None = None,
     fail_above: options.Share | None = None,
     threshold: options.Threshold = None,
     detector: options.Detector = DEFAULT,
@@ -42,7 +47,7 @@ def analyze(
 ) -> int:
     """Find biased wording in articles.
 
-    The exit status is 0, or 1 when --fail-above is passed, or 2 for bad input.
+    The exit status is 0, or 1 when --fail-on or --fail-above is passed, or 2 for bad input.
 
     Args:
         format: `lines` is file:line:column for each finding, and `json` one line for each file.
@@ -50,6 +55,8 @@ def analyze(
         out: The file for html, docx, csv or findings.
         suggest: In docx, make each first fix a tracked change. In json, score each fix.
         author: The author of a Word file's comments.
+        min_level: Show nothing milder. By default, text and docx leave notes out. json has all.
+        fail_on: Exit with 1 if anything is at this level or above.
         fail_above: Exit with 1 if more than this share (0.1 or 10%) of a file's sentences are
             flagged in the writer's own words.
         float32: On CUDA, use full precision, as the default model and a CPU always do.
@@ -67,7 +74,7 @@ def analyze(
         analyzer = analyzer or biascore.load(
             detector=detector, types=types, device=device, float32=float32
         )
-        report = analyzer.analyze(text, style=rules)
+        report = analyzer.analyze(text, style=rules, profile=profile)
         if layout_warning:
             report = replace(report, warnings=(layout_warning, *report.warnings))
         review = Review.of(report)
@@ -78,9 +85,12 @@ def analyze(
         if format == "json":
             _print_json(name, review, analyzer if suggest else None)
         elif format in _DOCUMENTS:
-            _export(name, review, format, out, author, suggest)
+            _export(name, review, format, out, Options(None, author, suggest, min_level))
         else:
-            _print(name, review, format)
+            _print(name, review, format, min_level)
+        if fail_on and (failing := len(open_points(review, fail_on))):
+            complain(f"{name} has {failing:,} at the level {fail_on} or above.")
+            status = max(status, 1)
         share = review.open_writer / len(review.report.sentences)
         if fail_above is not None and share > fail_above:
             complain(
@@ -133,7 +143,7 @@ def _print_json(name: str, review: Review, scorer: Analyzer | None) -> None:
     print(json.dumps(stored))
 
 
-def _print(name: str, review: Review, kind: str) -> None:
+def _print(name: str, review: Review, kind: str, least: Level | None) -> None:
     from rich.console import Console
 
     from biascore.export.terminal import Positions, flag_lines, print_review
@@ -141,16 +151,14 @@ def _print(name: str, review: Review, kind: str) -> None:
     source = decode(Path(name).read_bytes(), name) if name.lower().endswith(".md") else None
     position = Positions(name, review.report.text, source)
     if kind == "lines":
-        sys.stdout.writelines(f"{line}\n" for line in flag_lines(position, review))
+        sys.stdout.writelines(f"{line}\n" for line in flag_lines(position, review, least or "note"))
     else:
-        print_review(Console(highlight=False), position, review)
+        print_review(Console(highlight=False), position, review, least or "query")
 
 
-def _export(
-    name: str, review: Review, format: str, out: Path | None, author: str, suggest: bool
-) -> None:
+def _export(name: str, review: Review, format: str, out: Path | None, wanted: Options) -> None:
     original = Original(name, Path(name).read_bytes()) if name.lower().endswith(".docx") else None
-    content = EXPORTS[format].render(review, Options(original, author, suggest))
+    content = EXPORTS[format].render(review, replace(wanted, original=original))
     if out in (None, Path("/dev/stdout")):  # Behind it may be a log to add to.
         sys.stdout.buffer.write(content)
         return

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from biascore.commands import options
 from biascore.errors import complain
 from biascore.models.registry import DEFAULT
+from biascore.report.levels import NEWS
 
 _LISTED = 10
 _FORMAT_1_NOTES = {  # Keyed by whether the run had finished.
@@ -31,6 +32,7 @@ def corpus(
         list[str] | None, Parameter(consume_multiple=(0, 1), metavar="[ADDRESS]")
     ] = None,
     workers: options.Positive | None = None,
+    profile: options.Profile = NEWS,
     style: options.StyleFiles = (),
     no_pack: options.PacksOff = (),
     threshold: options.Threshold = None,
@@ -70,7 +72,7 @@ def corpus(
         engine = partial(score_on_ray, address="".join(ray), workers=workers or 2, device=device)
     elif workers and workers > 1:
         engine = partial(score_in_pool, workers=workers, device=device)
-    models = Models(detector, types, threshold)
+    models = Models(detector, types, threshold, profile)
     if (earlier := read_settings(out)) and not earlier.weights:
         complain(f"{out} {_FORMAT_1_NOTES[earlier.finished]}")
     settings = score_collection(

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from cyclopts import Parameter
 
 from biascore.errors import complain
+from biascore.report.levels import PROFILES
 from biascore.style import PACKS, Rule, Style, read_rules, summary
 from biascore.style.sheets import MAX_BYTES
 
@@ -54,6 +55,9 @@ Out = Annotated[Path, Parameter(help="The folder to write to.")]
 StyleFiles = Annotated[
     tuple[Path, ...],
     Parameter(help="Your desk's table of term, status, replacement and note. May be repeated."),
+]
+Profile = Annotated[
+    str, Parameter(choices=[*PROFILES], help="The kind of copy, which sets what is only a note.")
 ]
 PacksOff = Annotated[
     tuple[str, ...],

@@ -9,6 +9,7 @@ from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.models.inference_queue import enable_queue
 from biascore.models.registry import DEFAULT
+from biascore.report.levels import NEWS
 
 
 def serve(
@@ -19,6 +20,7 @@ def serve(
     allow_origin: tuple[str, ...] = (),
     allow_host: tuple[str, ...] = (),
     upstream: str | None = None,
+    profile: options.Profile = NEWS,
     style: options.StyleFiles = (),
     no_pack: options.PacksOff = (),
     threshold: options.Threshold = None,
@@ -55,7 +57,7 @@ def serve(
         )
     rules = options.read_style(style, no_pack)
     analyzer = biascore.load(detector=detector, types=types, device=device)
-    checker = Checker(analyzer, rules, threshold)
+    checker = Checker(analyzer, rules, threshold, profile)
     enable_queue()
     checker.warm_up()
     notes = list(analyzer.detector.warnings)

@@ -32,5 +32,7 @@ def fixes_in_words(finding: Finding) -> str:
 def advice(finding: Finding) -> str:
     """The whole of it, for a comment or a terminal."""
     words = " ".join(finding.text.strip('"“”').split())
-    opening = f"{reason_title(finding.reason)}: “{words}”."
+    opening = f"{reason_title(finding.reason)}:"
+    if not finding.message.startswith("“"):  # Most of the model's messages open with the words.
+        opening += f" “{words}”."
     return " ".join(filter(None, [opening, finding.message, fixes_in_words(finding)]))

@@ -9,6 +9,7 @@ from typing import Any
 from biascore.errors import InputError
 from biascore.export.view import view_of
 from biascore.report import Sentence
+from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.text.spans import Span, excerpt_round
 
@@ -33,6 +34,7 @@ class Options:
     author: str = DEFAULT_AUTHOR
     zone: tzinfo | None = field(default=None, kw_only=True)  # Of the editor, on a host.
     suggest: bool = False  # Each sure first fix goes in as a tracked change.
+    min_level: Level | None = None  # Unless it is given, only Word leaves notes out.
 
     def original_if(self, suffix: str) -> bytes | None:
         return self.original.data if self.original and self.original.suffix == suffix else None
@@ -46,10 +48,10 @@ def _json(review: Review, _: Options) -> bytes:
     return review.to_json().encode()
 
 
-def _html(review: Review, _: Options) -> bytes:
+def _html(review: Review, options: Options) -> bytes:
     from biascore.export.html import to_html
 
-    return to_html(review)
+    return to_html(review, options.min_level or "note")
 
 
 def _docx(review: Review, options: Options) -> bytes:
@@ -57,7 +59,12 @@ def _docx(review: Review, options: Options) -> bytes:
 
     original = options.original_if(".docx")
     return to_docx(
-        review, original=original, author=options.author, suggest=options.suggest, zone=options.zone
+        review,
+        original=original,
+        author=options.author,
+        suggest=options.suggest,
+        zone=options.zone,
+        min_level=options.min_level or "query",
     )
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from biascore.export.advice import count
+from biascore.report.levels import Level
 from biascore.report.sources import Place, Question, Source, share
 from biascore.review import Review
 from biascore.text.spans import Span
@@ -52,13 +53,9 @@ class SourceView:
 class QuestionView:
     id: str
     message: str
+    level: Level
     dismissed: bool
     evidence: tuple[Excerpt, ...]
-
-    @property
-    def lines(self) -> list[str]:
-        """For a comment that stands on the first piece of evidence."""
-        return [self.message, *(f"Also: {excerpt.text}" for excerpt in self.evidence[1:4])]
 
 
 @dataclass(frozen=True)
@@ -73,10 +70,6 @@ class SourcesView:
         listed = [source.line for source in self.sources]
         return [f"Who speaks: {self.summary}", *listed, self.method] if listed else []
 
-    @property
-    def open_questions(self) -> list[QuestionView]:
-        return [question for question in self.questions if not question.dismissed]
-
 
 def sources_view(review: Review) -> SourcesView:
     text, sources = review.report.text, review.sources
@@ -88,11 +81,6 @@ def sources_view(review: Review) -> SourcesView:
         tuple(_source(text, source, source.words / words, starts) for source in sources),
         tuple(_question(text, question) for question in review.questions),
     )
-
-
-def questions_asked(review: Review) -> str:
-    asked = sum(not question.dismissed for question in review.questions)
-    return f"{count(asked, 'question')} about sources" if asked else ""
 
 
 def excerpt(text: str, span: Span | Place) -> Excerpt:
@@ -134,4 +122,4 @@ def _source(text: str, source: Source, part: float, paragraphs: list[int]) -> So
 
 def _question(text: str, question: Question) -> QuestionView:
     evidence = tuple(excerpt(text, span) for span in question.evidence)
-    return QuestionView(question.id, question.message, question.dismissed, evidence)
+    return QuestionView(question.id, question.message, question.level, question.dismissed, evidence)

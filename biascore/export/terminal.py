@@ -3,17 +3,23 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
 from biascore.errors import printable
+from biascore.export.points import WHOLE_SENTENCE, Point, open_points
 from biascore.export.sources import sources_view
-from biascore.export.view import CAUTION, FindingView, SentenceView, describe, view_of
+from biascore.export.view import CAUTION, SentenceView, describe, view_of
+from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.text.changes import shared_units
 from biascore.text.tokens import find_words
+
+_COLOURS = {"serious": "bold red", "query": "dark_orange", "note": "blue"}
 
 
 class Positions:
@@ -42,56 +48,48 @@ def _one_line(text: str) -> str:
     return printable(re.sub(r"\s+", " ", text))
 
 
-def _open_findings(sentence: SentenceView) -> list[FindingView]:
-    return [finding for finding in sentence.findings if finding.status == "open"]
+def flag_lines(position: Positions, review: Review, least: Level = "note") -> Iterator[str]:
+    for point in open_points(review, least):
+        said = f"{point.level} {point.kind}: {point.advice} [{point.source}]"
+        yield f"{position(point.span.start)}: {_one_line(said)}"
 
 
-def flag_lines(position: Positions, review: Review) -> Iterator[str]:
-    """A sentence has a line of its own only where no finding accounts for its flag."""
-    for sentence in view_of(review).sentences:
-        if sentence.is_open and sentence.stands_alone:
-            said = f"{describe(sentence)} [{review.report.detector}]"
-            yield f"{position(sentence.start)}: {_one_line(said)}"
-        for finding in _open_findings(sentence):
-            level = "quoted" if finding.quoted else "clear" if finding.clear else "mild"
-            said = f"{level} {finding.reason}: {finding.advice} [{finding.source}]"
-            yield f"{position(finding.start)}: {_one_line(said)}"
-
-
-def _print_sources(console: Console, position: Positions, review: Review) -> None:
-    view = sources_view(review)
-    if view.sources:
-        console.print(Text.assemble(("\nWho speaks:", "bold"), " ", view.summary))
-    for source in view.sources:
-        console.print(Padding(Text(f"- {_one_line(source.line)}"), (0, 0, 0, 2), expand=False))
-    for question in view.open_questions:
-        console.print(Text(f"\n{position(question.evidence[0].start)}", "dim"), soft_wrap=True)
-        asked = Text(_one_line(question.message), "dark_orange")
-        console.print(Padding(asked, (0, 0, 0, 2), expand=False))
-
-
-def print_review(console: Console, position: Positions, review: Review) -> None:
-    view = view_of(review)
-    summary = " ".join(filter(None, [view.detail, view.verdict]))
+def print_review(
+    console: Console, position: Positions, review: Review, least: Level = "query"
+) -> None:
+    view, sourcing = view_of(review), sources_view(review)
+    notes = view.detail and view.detail + " See them with --min-level note." * (least != "note")
+    summary = " ".join(filter(None, [view.verdict, notes]))
     console.print(Text.assemble((f"{position.name}: {view.headline}.", "bold"), " ", summary))
     for warning in view.warnings:
         console.print(Text(f"Warning: {_one_line(warning)}", "yellow"))
-    for sentence in view.sentences:
-        findings = _open_findings(sentence)
-        if not findings and not sentence.is_open:
-            continue
-        starts = {finding.start for finding in findings}
-        runs = (
-            (_one_line(run.text), ("bold underline" if run.finding in starts else ""))
-            for run in sentence.runs
-        )
-        lines = [Text.assemble(*runs)]
-        for finding in findings:
-            said = finding.advice + (f" ({finding.source}.)" if finding.is_rule else "")
-            lines.append(Text(f"- {_one_line(said)}", "blue" if finding.quoted else "dark_orange"))
-        if sentence.is_open:
-            lines.append(Text(_one_line(describe(sentence)), "dim"))
-        console.print(Text(f"\n{position(sentence.start)}", "dim"), soft_wrap=True)
-        console.print(Padding(Text("\n").join(lines), (0, 0, 0, 2), expand=False))
-    _print_sources(console, position, review)
+    sentences = view.sentences
+
+    def home(point: Point) -> tuple[Level, SentenceView]:
+        after = bisect_right(sentences, point.span.start, key=attrgetter("start"))
+        return point.level, sentences[max(after - 1, 0)]
+
+    for (level, sentence), points in groupby(open_points(review, least), home):
+        console.print(Text(f"\n{position(sentence.start)} {level}", "dim"), soft_wrap=True)
+        console.print(_indented(Text("\n").join(_lines(sentence, list(points)))))
+    if sourcing.sources:
+        console.print(Text.assemble(("\nWho speaks:", "bold"), " ", sourcing.summary))
+    for source in sourcing.sources:
+        console.print(_indented(Text(f"- {_one_line(source.line)}")))
     console.print(Text(f"\n{_one_line(view.credit)} {CAUTION}", "dim"))
+
+
+def _lines(sentence: SentenceView, points: list[Point]) -> Iterator[Text]:
+    starts = {point.span.start for point in points}
+    runs = ((_one_line(r.text), "bold underline" * (r.finding in starts)) for r in sentence.runs)
+    yield Text.assemble(*runs)
+    for point in points:
+        if point.kind != WHOLE_SENTENCE:
+            said = point.advice + f" ({point.source}.)" * point.is_rule
+            yield Text(f"- {_one_line(said)}", _COLOURS[point.level])
+    if sentence.is_open:
+        yield Text(_one_line(describe(sentence)), "dim")
+
+
+def _indented(text: Text) -> Padding:
+    return Padding(text, (0, 0, 0, 2), expand=False)

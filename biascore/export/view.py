@@ -9,9 +9,10 @@ from itertools import pairwise
 
 from biascore.analyzer import NOT_ENGLISH
 from biascore.export.advice import advice, count, reason_title, source_of
-from biascore.export.sources import questions_asked
+from biascore.export.points import open_points, stands_alone, tally
 from biascore.report import Finding, Sentence, Voice
 from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
+from biascore.report.levels import Level
 from biascore.review import FindingStatus, Review, Status
 from biascore.text.spans import Span, context, index_at, overlapping
 from biascore.text.words import QUOTATION_INDENT
@@ -54,6 +55,7 @@ class FindingView:
     advice: str
     source: str
     is_rule: bool
+    level: Level
     clear: bool
     quoted: bool
     status: FindingStatus
@@ -133,13 +135,16 @@ def view_of(review: Review) -> ReviewView:
         gap = report.text[end : sentence.start] if paragraph else ""
         paragraph.append(_sentence(review, sentence, gap))
         end = sentence.end
-    reasons = Counter(finding.reason for finding in review.open_findings if not finding.quoted)
+    points = open_points(review)
+    notes = sum(point.level == "note" for point in points)
+    reasons = Counter(f.reason for f in review.open_findings if f.level != "note")
     credit = f"Read by the {report.detector} model"
     credit += (
         f", with types from {report.type_model}." if report.type_model != report.detector else "."
     )
     return ReviewView(
-        *_summary(review),
+        tally(points) or ("Nothing to check" if _is_english(review) else "Not checked"),
+        f"{count(notes, 'note')} on quotations or on what is normal in such copy." if notes else "",
         _verdict(review),
         _progress(review),
         credit,
@@ -153,30 +158,6 @@ def view_of(review: Review) -> ReviewView:
 def _is_english(review: Review) -> bool:
     """Finding nothing in a text that the model cannot read is no all-clear."""
     return NOT_ENGLISH not in review.report.warnings
-
-
-def _to_check(review: Review) -> Counter[Voice]:
-    """Each open finding, and each open sentence that no open finding accounts for."""
-    voices: Counter[Voice] = Counter(
-        "quoted" if finding.quoted else "writer" for finding in review.open_findings
-    )
-    voices.update(review.voice(s) for s in review.open if _stands_alone(review, s))
-    return voices
-
-
-def _stands_alone(review: Review, sentence: Sentence) -> bool:
-    if sentence.biased and not any(finding.rule is None for finding in sentence.findings):
-        return review.report.finding_offset is None or not sentence.findings
-    return review.status(sentence) == "marked"
-
-
-def _summary(review: Review) -> tuple[str, str]:
-    voices = _to_check(review)
-    quoted = f"In quotations, and not counted against the writer: {voices['quoted']:,}."
-    headline = f"{count(voices['writer'], 'thing')} to check"
-    clean = questions_asked(review) or "Nothing to check"
-    clean = clean if _is_english(review) else "Not checked"
-    return headline if voices["writer"] else clean, quoted if voices["quoted"] else ""
 
 
 def _verdict(review: Review) -> str:
@@ -196,7 +177,7 @@ def _progress(review: Review) -> str:
     dismissed = sum(decision.verdict == "dismissed" for decision in review.decisions)
     if not review.edits and not dismissed:
         return ""
-    first = _to_check(review.untouched)["writer"]
+    first = len(open_points(review.untouched, "query"))
     done = [count(len(review.edits), "edit")] if review.edits else []
     done += [f"{dismissed:,} dismissed"] if dismissed else []
     return f"{', '.join(done)}. The first draft had {first:,} to check."
@@ -204,7 +185,7 @@ def _progress(review: Review) -> str:
 
 def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
     status, voice = review.status(sentence), review.voice(sentence)
-    alone = _stands_alone(review, sentence)
+    alone = stands_alone(review, sentence)
     kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
     in_quotation = status == "flagged" and voice == "quoted"
     decided = bool(review.verdict(sentence) or review.note(sentence))
@@ -245,6 +226,7 @@ def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingVie
         advice=advice(finding),
         source=source_of(finding, review.report.detector),
         is_rule=finding.rule is not None,
+        level=finding.level,
         clear=finding.clear,
         quoted=finding.quoted,
         status=review.finding_status(sentence, finding),

@@ -16,7 +16,7 @@ def allows(doc: Doc, sentence: Span, span: Span, replacement: str) -> bool:
     new = [token.norm for token in tokenize(replacement)]
     before, after = ([token.norm for token in side] for side in neighbours(doc, sentence, span))
     gone = set(old) - set(new)
-    if _figures(old) != _figures(new) or any(map(_negates, gone)):
+    if figures(old) != figures(new) or any(map(negates, gone)):
         return False
     if gone & (lists["hedges"] | lists["confessions"]):
         return False
@@ -26,19 +26,19 @@ def allows(doc: Doc, sentence: Span, span: Span, replacement: str) -> bool:
             return False
     # "A staggering $5 million" has its article only for the adjective's sake.
     article = (new if old[0] in ("a", "an") else before)[:1]
-    if article in (["a"], ["an"]) and _figures(after[:1]) and "-" not in after[0]:
+    if article in (["a"], ["an"]) and figures(after[:1]) and "-" not in after[0]:
         return False
     if set(new) <= set(old):  # Without its adjective, "no serious harm" is another claim.
-        negated = any(map(_negates, before[:_NEGATION_REACH]))
+        negated = any(map(negates, before[:_NEGATION_REACH]))
         return not negated and not any(word.startswith(tuple(lists["facts"])) for word in gone)
     return True
 
 
-def _negates(word: str) -> bool:
+def negates(word: str) -> bool:
     return word in word_lists("fixes/guards")["negations"] or word.endswith("n't")
 
 
-def _figures(words: list[str]) -> list[str]:
+def figures(words: list[str]) -> list[str]:
     parts = (part for word in words for part in word.split("-"))
     spelt = word_lists("fixes/guards")["figures"]
     return [part for part in parts if part in spelt or any(map(str.isdigit, part))]

@@ -17,6 +17,7 @@ NEWS = "news"
 class Profile(msgspec.Struct, frozen=True):
     title: str
     normal: frozenset[str]
+    signs: frozenset[str] = frozenset()
 
     def level(self, usual: Level, name: str) -> Level:
         """What is serious is so in any copy."""

@@ -1,13 +1,14 @@
 """The work behind the routes, with no HTTP in it. Threads can share one checker."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from biascore.analyzer import Analyzer
 from biascore.errors import InputError
 from biascore.models.sensitivity import levels
 from biascore.models.sentence_cache import SentenceCache
+from biascore.report.levels import NEWS, profile_named
 from biascore.review import Review
 from biascore.server.answers import Answer, Match, Software, Warnings, is_english, language_of
 from biascore.server.matches import matches_of, rule_of
@@ -21,14 +22,17 @@ _WARM_UP = "Spineless lawmakers slammed an absurd, reckless scheme."
 
 
 class Checker:
-    def __init__(self, analyzer: Analyzer, style: Style, threshold: float | None = None) -> None:
+    def __init__(
+        self, analyzer: Analyzer, style: Style, threshold: float | None = None, profile: str = NEWS
+    ) -> None:
         if analyzer.detector.finding_threshold is None:
             raise InputError(
                 f"{analyzer.detector.name} judges only whole sentences, so an editor would have "
                 "nothing to underline. Leave out --detector, or name a model that gives findings."
             )
-        self._analyzer = Analyzer(analyzer.detector, analyzer.types, cache=SentenceCache())
-        self.detector, self.style = analyzer.detector.name, style
+        cached = Analyzer(analyzer.detector, analyzer.types, cache=SentenceCache())
+        self._analyze = partial(cached.analyze, style=style, profile=profile)
+        self.detector, self._profile = analyzer.detector.name, profile_named(profile)
         self.threshold = analyzer.threshold if threshold is None else threshold
         lower = (t for t in levels(self.detector).values() if t < round(self.threshold, 2))
         self._picky_threshold = max(lower, default=self.threshold)
@@ -39,8 +43,7 @@ class Checker:
 
     def report(self, article: Article) -> dict[str, Any]:
         threshold = self.threshold if article.threshold is None else article.threshold
-        report = self._analyzer.analyze(article.text, style=self.style)
-        return Review.of(report).at_threshold(threshold).to_dict()
+        return Review.of(self._analyze(article.text)).at_threshold(threshold).to_dict()
 
     def check(self, check: Check) -> Answer:
         text = check.draft.text
@@ -51,7 +54,7 @@ class Checker:
         return Answer(Software(), Warnings(), language, matches)
 
     def _matches(self, check: Check) -> list[Match]:
-        review = Review.of(self._analyzer.analyze(check.draft.text, style=self.style))
+        review = Review.of(self._analyze(check.draft.text))
         doc, picky = review.report.doc, check.form.level == "picky"
         # An English story may have a paragraph in another language.
         english = cache(lambda block: looks_english(doc[block.span]))
@@ -60,8 +63,8 @@ class Checker:
         strong, wanted = {finding.span for finding in usual}, []
         for finding in shown:
             if check.draft.is_quoted(finding.span):
-                finding = replace(finding, quoted=True, fixes=())
-            is_extra = finding.quoted or finding.span not in strong
+                finding = replace(finding, quoted=True, fixes=()).with_level(self._profile)
+            is_extra = finding.level == "note" or finding.span not in strong
             rule = rule_of(finding, self.detector, picky=is_extra)
             is_asked = (picky or not is_extra) and check.wants(rule.id, rule.category.id)
             if is_asked and english(doc.block_at(finding.span)):

@@ -47,6 +47,7 @@ def allowed_spans(report: Report, style: Style) -> dict[Span, list[Span]]:
         if models := [finding.span for finding in sentence.possible_findings]:
             own = [m.span for m in style.terms.find(wording) if m.rule.status == "allow"]
             off = [m.span for m in story.find(wording)]
+            own += [f.span for f in sentence.possible_findings if f.reason in style.reasons_off]
             allowed[sentence.span] = own + [s for s in models if any(map(s.overlaps, off))]
     return allowed
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from biascore.errors import InputError
+from biascore.report.reasons import REASONS
 
 Status = Literal["allow", "avoid", "ban"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 MAX_RULES = 5_000
 LONGEST_TERM = 100
 MOST_REPLACEMENTS = 10
+_REASON = "reason:"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,20 @@ class Rule:
                 f"The status {self.status!r} of {self.term!r} is not understood. "
                 "Use allow, avoid or ban."
             )
+        if self.term.lower().startswith(_REASON) and (
+            self.status != "allow" or not self.reason_off
+        ):
+            raise InputError(
+                f"{self.term!r} is not understood. To switch off a reason, give it the status "
+                f"allow, and name one of {', '.join(REASONS)}."
+            )
         for name in ("replacements", "needs", "unless"):
             given = getattr(self, name)
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+
+    @property
+    def reason_off(self) -> str | None:
+        """The term "reason: drama" stands for every finding with that reason."""
+        before, _, name = (part.strip() for part in self.term.lower().partition(_REASON))
+        named = (key for key, reason in REASONS.items() if name in (key, reason.title.lower()))
+        return None if before else next(named, None)

@@ -29,5 +29,9 @@ class Style:
             )
 
     @cached_property
+    def reasons_off(self) -> set[str | None]:
+        return {rule.reason_off for rule in self.rules}
+
+    @cached_property
     def terms(self) -> Terms:
         return Terms(self.rules)

@@ -46,8 +46,8 @@ def test_json_from_standard_input_follows_the_contract(analyzer, cli, monkeypatc
 def test_lines_give_file_line_and_column(draft, cli):
     lines = cli("analyze", draft, "--format", "lines")[1].splitlines()
     assert [line.split(": ")[:2] for line in lines] == [
-        ["draft.txt:3:24", "clear judgement"],
-        ["draft.txt:3:39", "quoted judgement"],
+        ["draft.txt:3:24", "query judgement"],
+        ["draft.txt:3:39", "note judgement"],
     ]
 
 
@@ -245,7 +245,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         command, cwd=tmp_path / "site", check=True, capture_output=True, text=True
     ).stdout
     assert output.startswith(str(app))
-    assert "In quotations, and not counted against the writer" in " ".join(output.split())
+    assert "on quotations" in " ".join(output.split())
 
 
 def test_lines_point_into_the_markdown_source(draft, cli):

@@ -218,7 +218,7 @@ def test_who_speaks_is_a_comment_of_its_own_and_counts_no_cells():
     review = Review.of(scripted_analyzer().analyze(read(original)))
     [(under, said)] = comments(to_docx(review, original=original), summary=True)
     assert under == "An"
-    assert said.startswith("Who speaks")
+    assert said.startswith("1 to check.\nWho speaks")
     assert "first in paragraph 2." in said
 
 

@@ -28,7 +28,7 @@ def test_a_match_has_what_the_specification_requires(client):
     assert (match["offset"], match["length"]) == (37, 8)
     assert match["sentence"] == "The mayor called the plan shameful."
     assert match["shortMessage"] == REASONS["judgement"].title
-    assert REASONS["judgement"].why in match["message"]
+    assert REASONS["judgement"].without_fix in match["message"]
     assert (match["rule"]["id"], match["rule"]["category"]["id"]) == ("JUDGEMENT", "BIAS")
     assert match["context"]["text"][match["context"]["offset"] :].startswith("shameful")
 

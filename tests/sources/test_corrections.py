@@ -150,7 +150,7 @@ def test_bad_corrections_are_refused(models):
 
 def test_the_headline_never_says_nothing_above_an_open_question(models):
     review = Review.of(models.analyze(NO_REPLY))
-    assert view_of(review).headline == "1 question about sources"
+    assert view_of(review).headline == "1 to check"
     dismissed = review.corrected(review.corrections.dismissing("no-reply:pruitt"))
     assert view_of(dismissed).headline == "Nothing to check"
     assert view_of(Review.of(models.analyze(BRIEF))).headline == "Nothing to check"

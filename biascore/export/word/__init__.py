@@ -13,6 +13,7 @@ from biascore.export.word.runs import Signer, xml_safe
 from biascore.export.word.surroundings import is_in_body
 from biascore.export.word.tracking import track
 from biascore.fixes.together import together
+from biascore.report.levels import Level, reaches
 from biascore.review import Review
 from biascore.text.changes import Change, word_changes
 from biascore.text.formats.looks import unformatted
@@ -31,6 +32,7 @@ def to_docx(
     author: str = "biascore",
     suggest: bool = False,
     zone: tzinfo | None = None,
+    min_level: Level = "query",
 ) -> bytes:
     """`original` is the Word file that the first draft was read from, and comes back marked up.
 
@@ -63,10 +65,10 @@ def to_docx(
         track(layout, changes, signer)
         layout = lay_out(package)
     places = _Places(xml_safe(review.report.text), layout)
-    fixes = _first_fixes(review, places) if suggest else {}
+    fixes = _first_fixes(review, places, min_level) if suggest else {}
     comments = [
         Comment(_covering(places.of(span), fixes.get(span, [])), lines)
-        for span, lines in comments_on(review, places.name)
+        for span, lines in comments_on(review, places.name, min_level)
     ]
     attach(package, layout, comments, signer)
     if fixes:
@@ -105,10 +107,11 @@ class _Places:
         return self._written[index]
 
 
-def _first_fixes(review: Review, places: _Places) -> dict[Span, list[Change]]:
+def _first_fixes(review: Review, places: _Places, least: Level) -> dict[Span, list[Change]]:
     """By the span of the finding. One that is unsure is left to a comment."""
     text = review.report.text
-    sure = [(f.span, f.fixes[0]) for f in review.open_findings if f.fixes and f.fixes[0].sure]
+    shown = (finding for finding in review.open_findings if reaches(finding.level, least))
+    sure = [(f.span, f.fixes[0]) for f in shown if f.fixes and f.fixes[0].sure]
     return {
         span: [
             Change(*places.of(Span(fix.start + start, fix.start + end)), inserted)

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from biascore.export.advice import advice, source_of
+from biascore.export.points import open_points, tally
 from biascore.export.sources import sources_view
+from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.text.spans import Span
 from biascore.text.words import INVISIBLE
 
 CHECKED_WITH = "Checked with the model"
+_MOST_LISTED = 10
 _WORD = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
@@ -20,22 +22,20 @@ class Comment(NamedTuple):
     lines: list[str]
 
 
-def comments_on(review: Review, where: Callable[[int], str]) -> list[Comment]:
-    """All that is said about the same words is one comment. The last is about the whole article.
+def comments_on(review: Review, where: Callable[[int], str], least: Level) -> list[Comment]:
+    """All that is said about the same words is one comment. The serious ones come first.
 
-    `where` names the place in the file of an offset in the revised text.
+    The last is about the whole article, and stands on its first word. `where` names the place
+    in the file of an offset in the revised text.
     """
     report = review.report
     said: dict[Span, list[str]] = defaultdict(list)
-    for finding in review.open_findings:
-        said[finding.span].append(advice(finding))
-        if finding.rule:
-            said[finding.span].append(f"{source_of(finding, report.detector)}.")
-    for sentence in review.open:
-        if review.status(sentence) == "marked":
-            said[sentence.span].append("The editor marked this sentence for another look.")
-        elif not sentence.findings:
-            said[sentence.span].append("This sentence may read as biased. Check its wording.")
+    points = open_points(review, least)
+    for point in points:
+        said[point.span].append("Serious. " * (point.level == "serious") + point.advice)
+        said[point.span] += [f"Also: {words}" for words in point.also]
+        if point.is_rule:
+            said[point.span].append(f"{point.source}.")
     for decision in review.decisions:
         if decision.note:
             span, label = decision.span, "Note"
@@ -46,9 +46,9 @@ def comments_on(review: Review, where: Callable[[int], str]) -> list[Comment]:
                 label = "Note on a dismissed flag"
             said[span] += f"{label}: {decision.note}".splitlines()
     sourcing = sources_view(review)
-    for question in sourcing.open_questions:
-        said[Span(question.evidence[0].start, question.evidence[0].end)] += question.lines
-    summary = [] if said else ["No flags are open in this article."]
+    summary = [f"{tally(open_points(review)) or 'Nothing to check'}."]
+    serious = [point for point in points if point.level == "serious"]
+    summary += [f"Serious, {where(p.span.start)}: {p.advice}" for p in serious[:_MOST_LISTED]]
     places = {
         source.line: source.line.replace(
             f"in paragraph {source.paragraph}", where(source.statements[0].start)
@@ -57,8 +57,10 @@ def comments_on(review: Review, where: Callable[[int], str]) -> list[Comment]:
     }
     summary += [places.get(line, line) for line in sourcing.lines]
     summary += [*report.warnings, f"{CHECKED_WITH} {report.detector}."]
+    grave = {point.span for point in serious}
+    order = sorted(said, key=lambda span: (span not in grave, span))
     about_all = [Comment(_word_near(report.text, 0), summary)] if report.sentences else []
-    return [*(Comment(span, said[span]) for span in sorted(said)), *about_all]
+    return [*(Comment(span, said[span]) for span in order), *about_all]
 
 
 def _word_near(text: str, offset: int) -> Span:

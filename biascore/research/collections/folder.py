@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from biascore.errors import InputError
+from biascore.report.levels import NEWS
 from biascore.research.collections.scoring import TABLES, Row
 from biascore.storage import Count, Probability, atomic, read_json
 from biascore.tables import csv_line, open_table
@@ -36,6 +37,7 @@ class Settings:
     weights: tuple[str, str] | None = None  # The two models' fingerprints.
     revisions: dict[str, str] = field(default_factory=dict)  # The hub's commits.
     threshold: Probability | None
+    profile: str = NEWS
     house_style: str = ""  # A fingerprint of its rules.
     packs_off: tuple[str, ...] = ()
     file_format: FileFormat

@@ -14,6 +14,7 @@ import biascore
 from biascore.errors import InputError, ModelError
 from biascore.models.memory import return_freed_memory
 from biascore.models.registry import fingerprints, revisions
+from biascore.report.levels import NEWS
 from biascore.research.collections.articles import Article, Source
 from biascore.research.collections.folder import (
     BATCHES,
@@ -38,6 +39,7 @@ class Models:
     detector: str = biascore.DEFAULT
     types: str = biascore.DEFAULT
     threshold: float | None = None
+    profile: str = NEWS
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,10 @@ class Scorer:
 
     def __call__(self, articles: list[Article]) -> Rows:
         return_freed_memory()
-        job = self._job
-        return score_batch(self._analyzer, articles, job.layout, job.models.threshold, job.style)
+        job, models = self._job, self._job.models
+        return score_batch(
+            self._analyzer, articles, job.layout, models.threshold, job.style, models.profile
+        )
 
 
 def score_here(pending: Pending, job: Job, *, device: str = "auto") -> Scored:
@@ -136,6 +140,7 @@ def _identity(settings: Settings) -> dict[str, Any]:
         "type model": settings.types,
         "model weights": settings.weights,
         "threshold": settings.threshold,
+        "profile": settings.profile,
         "house style": settings.house_style,
         "packs": settings.packs_off,
         "file format": settings.file_format,

@@ -7,6 +7,7 @@ from typing import Any
 from biascore.analyzer import Analyzer, check_text
 from biascore.errors import InputError
 from biascore.report import Finding, Report, Sentence
+from biascore.report.levels import NEWS
 from biascore.report.sources import unnamed_share
 from biascore.research.collections.articles import Article
 from biascore.review import Review
@@ -69,6 +70,7 @@ FINDING_COLUMNS = {
     "message": str,
     "fixes": str,
     "sentence": str,
+    "level": str,
 }
 TABLES = {
     "articles": ARTICLE_COLUMNS,
@@ -128,12 +130,13 @@ def score_batch(
     layout: Layout,
     threshold: float | None = None,
     style: Style | None = None,
+    profile: str = NEWS,
 ) -> Rows:
     threshold = analyzer.threshold if threshold is None else threshold
     problems = {article.number: _problem(article, layout) for article in articles}
     readable = [article for article in articles if not problems[article.number]]
     texts = [article.cells[layout.text_column] for article in readable]
-    reports = iter(analyzer.analyze_many(texts, style=style or Style()))
+    reports = iter(analyzer.analyze_many(texts, style=style or Style(), profile=profile))
     names = {table: list(layout.schema(table)) for table in TABLES}
     rows: Rows = {table: [] for table in TABLES}
 
@@ -255,6 +258,7 @@ def _finding_values(sentence: Sentence, finding: Finding) -> Row:
         "message": finding.message,
         "fixes": "|".join(fix.replacement or DELETION for fix in finding.fixes),
         "sentence": excerpt_round(sentence.text, finding.span.shifted(-sentence.start)),
+        "level": finding.level,
     }
 
 

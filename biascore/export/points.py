@@ -1,0 +1,67 @@
+"""All that is open in a review, in order of harm."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from biascore.export.advice import advice, source_of
+from biascore.export.sources import excerpt
+from biascore.report import Sentence
+from biascore.report.levels import LEVELS, Level, reaches
+from biascore.review import Review
+from biascore.text.spans import Span
+
+WHOLE_SENTENCE = "sentence"
+_MARKED = "The editor marked this sentence for another look."
+_FLAGGED = "This sentence may read as biased. Check its wording."
+
+
+class Point(NamedTuple):
+    """A finding, a question, or a sentence that no finding accounts for."""
+
+    level: Level
+    span: Span
+    kind: str
+    advice: str
+    source: str
+    also: tuple[str, ...] = ()  # a question's other evidence
+
+    @property
+    def is_rule(self) -> bool:
+        return self.source.startswith("Rule")
+
+
+def open_points(review: Review, least: Level = "note") -> list[Point]:
+    wanted = (point for point in _points(review) if reaches(point.level, least))
+    return sorted(wanted, key=lambda point: (LEVELS.index(point.level), point.span))
+
+
+def tally(points: Sequence[Point]) -> str:
+    """Such as "2 serious, 5 to check". Notes do not count."""
+    counts = Counter(point.level for point in points)
+    parts = {"serious": counts["serious"], "to check": counts["query"]}
+    return ", ".join(f"{number:,} {name}" for name, number in parts.items() if number)
+
+
+def stands_alone(review: Review, sentence: Sentence) -> bool:
+    if sentence.biased and not any(finding.rule is None for finding in sentence.findings):
+        return review.report.finding_offset is None or not sentence.findings
+    return review.status(sentence) == "marked"
+
+
+def _points(review: Review) -> Iterator[Point]:
+    text, detector = review.report.text, review.report.detector
+    for f in review.open_findings:
+        yield Point(f.level, f.span, f.reason, advice(f), source_of(f, detector))
+    for sentence in review.open:
+        if review.status(sentence) == "marked":
+            yield Point("query", sentence.span, WHOLE_SENTENCE, _MARKED, "Editor")
+        elif stands_alone(review, sentence):
+            level: Level = "note" if review.voice(sentence) == "quoted" else "query"
+            yield Point(level, sentence.span, WHOLE_SENTENCE, _FLAGGED, f"Model: {detector}")
+    for q in review.questions:
+        if not q.dismissed:
+            also = tuple(excerpt(text, span).text for span in q.evidence[1:4])
+            yield Point(
+                q.level, Span(*q.evidence[0]), q.kind, q.message, "Rule: Story checks", also
+            )
