@@ -53,7 +53,7 @@ def _as_typed(data: bytes, name: str) -> dict[str, Rows]:
         text = "\n".join(re.sub(r"\*\*|`", "", decode(data, name)).splitlines())
         text = re.sub(r"(?m)^#+ (.*)", lambda heading: heading[1].rstrip(" :") + ":", text)
     lines = (_word_text(data, name) if suffix == ".docx" else text).splitlines()
-    if max(map(len, lines)) > _LONGEST_LINE:
+    if max(map(len, lines), default=0) > _LONGEST_LINE:
         raise InputError(f"{name} has a very long line. Put one term on each line.")
     return {"": list(_rows(lines))}
 

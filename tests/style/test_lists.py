@@ -268,3 +268,8 @@ def test_a_downloaded_table_is_read_back_as_the_same_rules(rules):
 def test_an_edited_table_may_have_empty_rows():
     empty = {"term": None, "status": "avoid", "replacement": float("nan"), "note": ""}
     assert rules_from_rows([empty, *rules_to_rows(RULES)]) == RULES
+
+
+def test_a_markdown_list_that_is_all_markup_has_no_terms():
+    with pytest.raises(InputError, match="no terms"):
+        read_rules(b"**", "style.md")

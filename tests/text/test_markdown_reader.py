@@ -99,3 +99,8 @@ def test_deep_lists_lose_nothing(depth):
 def test_nesting_past_the_limit_is_refused(source):
     with pytest.raises(InputError, match=r"story\.md nests .* line \d+"):
         read(source)
+
+
+@pytest.mark.parametrize("section", ["<![if !supportLists]>", "<![draft]>", "<![ 1 ]>"])
+def test_a_marked_section_in_html_is_skipped(section):
+    assert sentences_of(read(f"<div>\n{section}Fares fell.\n</div>")) == ["Fares fell."]

@@ -142,7 +142,8 @@ class _Html(HTMLParser):
         self._is_code = self._is_raised = False
         for part in token.children or [token]:
             if part.type in ("html_block", "html_inline"):
-                self.feed(part.content)
+                # The parser fails on a marked section that it does not know. Browsers skip one.
+                self.feed(re.sub(r"<!\[(?!CDATA\[)", "<! ", part.content))
                 self.close()
                 self.reset()
             elif part.type in ("softbreak", "hardbreak", "fence"):
