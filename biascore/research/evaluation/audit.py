@@ -62,7 +62,8 @@ def with_ties(rows: pd.DataFrame, model: Explainable) -> pd.DataFrame:
 
     def read_as(text: str) -> str:
         ids = torch.tensor(model.tokenizer.encode(text).ids, device=model.device)
-        return hashlib.sha256(model.embeddings(ids).detach().cpu().numpy()).hexdigest()[:16]
+        embedded = model.embeddings(ids).detach().cpu().numpy()
+        return hashlib.sha256(embedded.tobytes()).hexdigest()[:16]
 
     return rows.assign(tied_as=rows["text"].map(read_as))
 
