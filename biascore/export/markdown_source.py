@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from biascore.text.formats.looks import raised
 from biascore.text.spans import Span
 
 LINE_END = r"(?:\r\n|\r|\n)"
@@ -90,7 +91,7 @@ def _passage(source: str, position: int, text: str, span: Span) -> Passage:
             is_first = offset < span.end and text[offset].isspace()
             atoms.append(Atom("space", spelling, offset if is_first else offset - 1))
             offset += is_first
-        elif kind == "character" and text.startswith(meaning, offset, span.end):
+        elif kind == "character" and text.startswith((meaning, raised(meaning)), offset, span.end):
             atoms.append(Atom("text", spelling, offset))
             offset += len(meaning)
         elif text.startswith(spelling.split()[0], offset, span.end):  # Only looks like markup.

@@ -204,3 +204,9 @@ def test_a_link_outlives_its_word(source, new, expected):
 def test_an_embedded_picture_stays():
     source = f"Pay fell. ![a](data:image/png;base64,{'A' * 500_000}) It is absurd."
     assert exported(source.encode(), "absurd", "odd").decode() == source.replace("absurd", "odd")
+
+
+@pytest.mark.parametrize("word", ["plot", "reckless"])
+def test_an_edit_after_a_superscript_is_placed(word):
+    source = "The 40 m<sup>2</sup> plot is sold.<sup>12</sup>\n\nIt is a reckless buy.\n"
+    assert exported(source.encode(), word, "yard").decode() == source.replace(word, "yard")
