@@ -63,8 +63,9 @@ def use(folder: Path) -> None:
 
 async def open_every_page(server: Server) -> None:
     async with visiting(server) as visitor:
-        await visitor.must("example", name="Opinion piece")
-        await visitor.must("export", format="docx")
+        work = {"first": "The mayor slammed the reckless plan."}
+        await visitor.must("check", work=work)
+        await visitor.must("export", work=work, format="docx")
         for page in PAGES:
             if errors := (await visitor.open_every_tab(page))[1]:
                 raise Fault(f"{page} said: {errors[0]}")

@@ -4,6 +4,7 @@ The measuring scripts use this in place of a browser, which would take most of t
 """
 
 import json
+import shutil
 import socket
 import subprocess
 import time
@@ -12,7 +13,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -22,7 +23,11 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from biascore.ui import page
 
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
 PAGES = tuple(page.PAGES)[1:]  # Analyse, the first, has no name in the address.
+_FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
 
 class Fault(Exception):
@@ -67,25 +72,41 @@ def _is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@contextmanager
+def browser_page(server: Server) -> Iterator["Page"]:
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        raise SystemExit("Chromium is not on PATH. Install it, and run this again.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        tab = browser.new_page(viewport={"width": 1280, "height": 880}, color_scheme="light")
+        tab.set_default_timeout(300_000)
+        tab.goto(f"http://127.0.0.1:{server.port}")
+        yield tab
+
+
 @dataclass
 class Drawn:
     """What one run of a page's script drew."""
 
     errors: list[str] = field(default_factory=list)
     tabs: list[tuple[str, str]] = field(default_factory=list)  # Each is a widget's id and a label.
-    component: str = ""  # This is the id of the Analyse page's component, and `data` is its data.
-    data: dict[str, Any] = field(default_factory=dict)
+    relay: str = ""  # the id of the component that takes the Analyse page's requests
+    fragment: str = ""
+    replies: dict[str, Any] = field(default_factory=dict)
 
 
 class Visitor:
     def __init__(self, connection: ClientConnection) -> None:
-        self._connection, self._actions = connection, 0
+        self._connection, self._asked = connection, 0
         self.drawn = Drawn()
         self.received = b""  # This is all that the server sent in the last run.
 
-    async def open(self, page: str, *widgets: WidgetState) -> Drawn:
+    async def open(self, page: str, *widgets: WidgetState, fragment: str = "") -> Drawn:
         request = BackMsg()
         request.rerun_script.page_name = page
+        request.rerun_script.fragment_id = fragment
         request.rerun_script.widget_states.widgets.extend(widgets)
         await self._connection.send(request.SerializeToString())
         self.drawn, self.received, tabs = Drawn(), b"", ""
@@ -99,15 +120,16 @@ class Visitor:
                 raise Fault(f"The page {page!r} raised {element.exception.message!r}.")
             if element.HasField("alert") and element.alert.format == Alert.ERROR:
                 self.drawn.errors.append(element.alert.body.replace("\\", ""))
-            elif element.bidi_component.component_name == "biascore_analyse":
-                self.drawn.component = element.bidi_component.id
-                self.drawn.data = json.loads(element.bidi_component.json)
+            elif element.bidi_component.component_name == "biascore_relay":
+                self.drawn.relay = element.bidi_component.id
+                self.drawn.fragment = message.delta.fragment_id
+                self.drawn.replies = json.loads(element.bidi_component.json)["replies"]
             elif block.HasField("tab_container"):
                 tabs = block.tab_container.id
             elif block.HasField("tab") and tabs:
                 self.drawn.tabs.append((tabs, block.tab.label))
             elif message.HasField("script_finished"):
-                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                if message.script_finished in _FINISHED:
                     return self.drawn
                 if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     raise Fault(f"The page {page!r} did not run.")
@@ -121,23 +143,23 @@ class Visitor:
         return len(first.tabs), errors
 
     async def act(self, kind: str, **details: object) -> dict[str, Any]:
-        """Gives the reply to one action on the Analyse page. See `biascore/ui/actions.py`."""
-        if not self.drawn.component:
+        """Gives the reply to one request of the Analyse page. See `biascore/ui/answers.py`."""
+        if not self.drawn.relay:
             await self.open("")
-        self._actions += 1
-        action = {"id": self._actions, "kind": kind, **details}
-        outbox = {"session": self.drawn.data["session"], "stored": {}, "actions": [action]}
-        state = WidgetState(id=self.drawn.component, json_value=json.dumps({"outbox": outbox}))
-        drawn = await self.open("", state)
-        if drawn.errors or drawn.data["done"] != self._actions:
-            raise Fault(f"The action {kind!r} was not carried out. {' '.join(drawn.errors)}")
-        return next(iter(drawn.data["replies"]), {})
+        self._asked += 1
+        asked = {"json": json.dumps({self._asked: {"kind": kind, **details}})}
+        state = WidgetState(id=self.drawn.relay, json_value=json.dumps({"asked": asked}))
+        drawn = await self.open("", state, fragment=self.drawn.fragment)
+        if drawn.errors or str(self._asked) not in drawn.replies:
+            raise Fault(f"The request {kind!r} was not answered. {' '.join(drawn.errors)}")
+        return drawn.replies[str(self._asked)]
 
     async def must(self, kind: str, **details: object) -> dict[str, Any]:
-        """Like `act`, but a refusal is a fault. Gives the page's review."""
-        if problem := (await self.act(kind, **details)).get("problem"):
-            raise Fault(f"The action {kind!r} failed: {problem}")
-        return self.drawn.data["review"]
+        """Like `act`, but a refusal is a fault."""
+        reply = await self.act(kind, **details)
+        if "problem" in reply:
+            raise Fault(f"The request {kind!r} failed: {reply['problem']}")
+        return reply
 
 
 @asynccontextmanager

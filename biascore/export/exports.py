@@ -105,26 +105,39 @@ def _sentences(review: Review, _: Options) -> bytes:
 
 
 def _findings(review: Review, _: Options) -> bytes:
-    rows = [
-        (
-            *(number, f.text, f.start, f.start + len(f.text), f.reason),
-            *("clear" if f.clear else "mild", "quoted" if f.quoted else "writer", f.status),
-            *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source),
-            excerpt_round(s.text, Span(0, len(f.text)).shifted(f.start - s.start)),
-        )
-        for number, s in enumerate(view_of(review).sentences, 1)
-        for f in s.findings
-    ]
+    """A note on words that are gone, or are no longer a finding, has a row too."""
+    rows: list[tuple[Any, ...]] = []
+    pairs = zip(review.report.sentences, view_of(review).sentences, strict=True)
+    for number, (sentence, s) in enumerate(pairs, 1):
+        rows += [
+            (
+                *(number, f.text, f.start, f.start + len(f.text), f.reason),
+                *("clear" if f.clear else "mild", "quoted" if f.quoted else "writer", f.status),
+                *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source),
+                excerpt_round(s.text, Span(0, len(f.text)).shifted(f.start - s.start)),
+            )
+            for f in s.findings
+        ]
+        rows += [
+            (number, d.text, *d.span, "", "", "", "note", "", "", d.note, "", "")
+            for d in review.decisions_on(sentence)
+            if d.note and (d.on_phrase or d.deleted)
+        ]
     columns = "sentence_number text start end reason strength voice status message fixes note"
     return _csv(rows, f"{columns} source sentence")
 
 
 def own_labels(review: Review) -> list[tuple[str, int, str, str]]:
-    """The editor's verdicts on sentences, also on wording that they went on to change."""
-    earlier = (decision for edit in review.edits for decision in edit.displaced)
-    latest = {d.text: (d.verdict, d.note) for d in earlier if d.verdict and not d.on_phrase}
+    """The editor's verdicts on sentences, each on the wording that it was given on."""
+    earlier = [decision for edit in review.edits for decision in edit.displaced]
+    earlier += [decision for decision in review.decisions if decision.was or decision.deleted]
+    latest = {
+        d.was or d.text: (d.verdict, d.note) for d in earlier if d.verdict and not d.on_phrase
+    }
     for sentence in review.report.sentences:
-        if (status := review.status(sentence)) == "marked" or status == "dismissed":
+        status = review.status(sentence)
+        is_reworded = any(decision.was for decision in review.decisions_on(sentence))
+        if (status == "marked" or status == "dismissed") and not is_reworded:
             latest[sentence.text] = (status, _notes(review, sentence))
     return [(text, int(said == "marked"), said, note) for text, (said, note) in latest.items()]
 

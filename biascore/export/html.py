@@ -28,7 +28,7 @@ class _Change(NamedTuple):
 def to_html(review: Review, least: Level = "note") -> bytes:
     sourcing = sources_view(review)
     view = view_of(review)
-    listed = [f for s in view.sentences for f in s.findings if f.status != "allowed"]
+    listed = [f for s in view.sentences for f in s.findings if f.status != "allowed" or f.note]
     page = _TEMPLATES.get_template("report.html").render(
         view=view,
         sourcing=sourcing,

@@ -14,7 +14,7 @@ from biascore.report import Finding, Sentence, Voice
 from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.report.levels import Level
 from biascore.review import FindingStatus, Review, Status
-from biascore.text.spans import Span, context, index_at, overlapping
+from biascore.text.spans import Span, index_at, overlapping
 from biascore.text.words import QUOTATION_INDENT
 
 CAUTION = (
@@ -33,7 +33,6 @@ _VERDICTS: dict[Status, str] = {
     "allowed": "Allowed by house style",
     "plain": "Not biased as a whole",
 }
-_CONTEXT_CHARACTERS = 32
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,6 @@ class Run:
 class FindingView:
     start: int
     text: str
-    before: str
-    after: str
     reason: str
     title: str
     message: str
@@ -61,7 +58,6 @@ class FindingView:
     status: FindingStatus
     note: str
     fixes: tuple[str, ...]
-    alike: int  # open findings with the same words and reason, counting this one
 
 
 @dataclass(frozen=True)
@@ -87,6 +83,7 @@ class SentenceView:
     types: tuple[TypeView, ...]
     words: tuple[str, ...]
     note: str
+    alone: bool  # flagged or marked, with no finding to account for it
     stands_alone: bool  # has a flag, a decision or a note that no finding accounts for
 
     @property
@@ -208,18 +205,15 @@ def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
             w.text for w in sentence.words if not overlapping(allowed, Span(w.start, w.end))
         ),
         note=review.note(sentence),
+        alone=alone,
         stands_alone=alone or decided,
     )
 
 
 def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingView:
-    span = Span(finding.start - sentence.start, finding.end - sentence.start)
-    before, after = context(sentence.text, span, _CONTEXT_CHARACTERS)
     return FindingView(
         start=finding.start,
         text=finding.text,
-        before=before,
-        after=after,
         reason=finding.reason,
         title=reason_title(finding.reason),
         message=finding.message,
@@ -232,7 +226,6 @@ def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingVie
         status=review.finding_status(sentence, finding),
         note=review.note(finding),
         fixes=tuple(fix.replacement for fix in finding.fixes),
-        alike=len(review.like(finding)),
     )
 
 

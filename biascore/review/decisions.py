@@ -28,6 +28,7 @@ class Decision:
     note: str = ""
     on_phrase: bool = False
     deleted: bool = False  # `text` is what its words were
+    was: str = ""  # the words that the verdict was given on, if they have changed since
 
     @property
     def span(self) -> Span:
@@ -60,8 +61,8 @@ def check_note(note: str) -> None:
 
 
 def in_order(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
-    """Of two on the same words, the later stands."""
-    latest = {(d.start, d.on_phrase, d.text, (d.deleted and d.note) or ""): d for d in decisions}
+    """Of two on the same words, the later stands, unless that would lose a note."""
+    latest = {(d.start, d.on_phrase, d.text, d.note): d for d in decisions}
     return tuple(latest[place] for place in sorted(latest))
 
 
@@ -79,9 +80,9 @@ def by_place(
         under = () if decision.deleted else overlapping(spans, decision.span)
         for span in under:
             places[span.start, decision.on_phrase].append(decision)
-        if not under and not decision.verdict and sentences:
+        if not under and decision.note and sentences:
             home = max(bisect_right(sentences, decision.start, key=attrgetter("start")) - 1, 0)
-            places[sentences[home].start, False].append(decision)
+            places[sentences[home].start, False].append(replace(decision, verdict=None))
     return dict(places)
 
 

@@ -126,18 +126,6 @@ class Review:
         """The fixes for what is still open in a sentence, each with its new probability."""
         return suggest(analyzer, self.report, replace(sentence, findings=self._open_in(sentence)))
 
-    def like(self, finding: Finding) -> tuple[Finding, ...]:
-        """The open findings in the writer's voice that have the same words and reason."""
-        return tuple(self._by_wording.get((finding.text.casefold(), finding.reason), ()))
-
-    @cached_property
-    def _by_wording(self) -> dict[tuple[str, str], list[Finding]]:
-        groups: dict[tuple[str, str], list[Finding]] = {}
-        for finding in self.open_findings:
-            if not finding.quoted:
-                groups.setdefault((finding.text.casefold(), finding.reason), []).append(finding)
-        return groups
-
     @cached_property
     def sources(self) -> tuple[Source, ...]:
         """As corrected. The report has them as they were found."""
@@ -191,12 +179,6 @@ class Review:
         start, end = changes[0].start, changes[-1].end
         whole = Change(start, end, apply_changes(self.report.text[:end], changes)[start:])
         return self._edited(analyzer, whole, [c for one in changes for c in self._by_word(one)])
-
-    def fix_all(self, analyzer: Analyzer, finding: Finding, replacement: str) -> "Review":
-        """Make the same fix in every finding like this one that offers it."""
-        offered = (fix for other in self.like(finding) for fix in other.fixes)
-        wanted = replacement.casefold()
-        return self.apply(analyzer, (f for f in offered if f.replacement.casefold() == wanted))
 
     def undo(self, analyzer: Analyzer) -> "Review":
         """Take back the last edit, and bring back the decisions that it displaced."""

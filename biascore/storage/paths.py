@@ -7,4 +7,5 @@ APP = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").is_file() else _PACKAG
 ASSETS = APP / "assets"
 MODELS = ASSETS / "models"
 RESULTS = ASSETS / "results"
+STYLE_SETTING = "BIASCORE_STYLE"  # names the house style that every visitor gets
 CORPUS_SETTING = "BIASCORE_CORPUS"  # names a folder for the Corpus page

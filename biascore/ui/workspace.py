@@ -1,167 +1,137 @@
-"""One visitor's articles and reviews. They live in the session, with a copy in the browser tab."""
+"""The work that a browser holds on one article, and the review that it comes to."""
 
-import json
+import os
 import secrets
-import threading
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
 import msgspec
 import streamlit as st
 
+from biascore.analyzer import Analyzer, Progress, check_text
 from biascore.errors import InputError
-from biascore.export.exports import Original
-from biascore.models.registry import DEFAULT
+from biascore.models import registry, sensitivity
+from biascore.report import Report
+from biascore.report.levels import NEWS
 from biascore.review import Review
-from biascore.review.decisions import Decision, Edit
-from biascore.storage import parse_json, validate
-from biascore.style import Rule, Style
+from biascore.review.decisions import Decision, Edit, Verdict, in_order
+from biascore.sources.corrections import Corrections, Reassignment
+from biascore.storage import Count, Probability
+from biascore.storage.paths import STYLE_SETTING
+from biascore.style import Rule, Style, apply_style, read_rules
+from biascore.text.changes import Change, apply_changes
+from biascore.ui import models
 from biascore.ui.page import PAGES
 
-Action = Mapping[str, Any]  # The browser sends these, and gets replies of the same form.
 
-KEPT_ARTICLES = 8
-FORMAT = 2
+class Mark(msgspec.Struct):
+    """Anything that the editor has decided. `static/analyse/work.js` says which kind has what."""
 
-
-@dataclass(frozen=True)
-class Undone:
-    edit: Edit
-    decisions: tuple[Decision, ...]  # These stood when the edit was taken back.
-
-
-@dataclass
-class Workspace:
-    review: Review | None = None
-    earlier: list[Review | str] = field(default_factory=list)  # A string was never analysed.
-    style: Style = field(default_factory=Style)
-    sensitivity: str = "Standard"
-    detector: str = DEFAULT
-    types: str = DEFAULT
-    undone: list[Undone] = field(default_factory=list)
-    originals: dict[str, Original] = field(default_factory=dict)  # They go by the text in them.
-    sent_article: dict[str, Any] | None = None  # Another page has asked for this one.
-
-    # These fields belong to the exchange with the browser, which `ui/actions.py` describes.
-    session: str = field(default_factory=lambda: secrets.token_hex(8))
-    restored: bool = False
-    done: int = 0
-    replies: list[dict[str, Any]] = field(default_factory=list)
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def show(self, review: Review) -> None:
-        """Go on with the same article."""
-        self.review = review
-        self.undone = []
-
-    def open(self, review: Review) -> None:
-        """Turn to another article. What it replaces is kept among the earlier ones."""
-        self.earlier = [entry for entry in self.earlier if entry is not review]
-        if self.review:
-            self._set_aside(self.review)
-        self.show(review.styled(self.style))
-        kept = {a.first_draft.text for a in (review, *self.earlier) if isinstance(a, Review)}
-        self.originals = {text: file for text, file in self.originals.items() if text in kept}
-
-    def _set_aside(self, review: Review) -> None:
-        """When there are too many, the oldest with no work in it goes first."""
-        self.earlier = [review, *(entry for entry in self.earlier if entry != review)]
-        if len(self.earlier) > KEPT_ARTICLES:
-            self.earlier.remove(min(reversed(self.earlier[1:]), key=_has_work))
-
-    def restyle(self, style: Style) -> None:
-        self.review, self.style = self.review and self.review.styled(style), style
-
-    def add_rules(self, rules: tuple[Rule, ...]) -> None:
-        """A new rule for a term takes the place of the old one."""
-        by_term = {rule.term.casefold(): rule for rule in (*self.style.rules, *rules)}
-        self.restyle(Style(tuple(by_term.values()), self.style.packs_off))
-
-    @property
-    def original(self) -> Original | None:
-        return self.originals.get(self.review.first_draft.text) if self.review else None
+    kind: Literal["phrase", "sentence", "speaker", "merge", "question"]
+    id: str = ""
+    start: Count = 0
+    end: Count = 0
+    text: str = ""
+    verdict: Verdict | None = None
+    note: str = ""
+    speaker: str | None = None
+    name: str = ""
+    into: str = ""
 
 
-def text_of(article: Review | str) -> str:
-    return article if isinstance(article, str) else article.report.text
+class Reading(msgspec.Struct):
+    """With no model named, the default reads. A threshold stands in place of the level."""
+
+    detector: str | None = None
+    types: str | None = None
+    level: str = "Standard"
+    threshold: Probability | None = None
 
 
-def _has_work(article: Review | str) -> bool:
-    return isinstance(article, str) or bool(
-        article.edits or article.decisions or article.corrections
-    )
+class Work(msgspec.Struct):
+    first: str
+    changes: tuple[tuple[Count, Count, str], ...] = ()  # in the first draft, in order
+    marks: tuple[Mark, ...] = ()  # in the text as it stands
+    reading: Reading = msgspec.field(default_factory=Reading)
+    profile: str = NEWS
+    borrowed: tuple[Rule, ...] = ()  # from someone else's review
+    own: tuple[Rule, ...] = ()
+    packs_off: tuple[str, ...] = ()
+
+    def review(self, reports: dict[str, Report], progress: Progress) -> Review:
+        """`reports` holds this visitor's last ones, and is brought up to date."""
+        changes = [Change(*one) for one in self.changes if self.first[one[0] : one[1]] != one[2]]
+        check_text(text := apply_changes(self.first, changes))
+        names = (self.reading.detector or registry.DEFAULT, self.reading.types or registry.DEFAULT)
+        analyzer = models.analyzer(*names)
+        style = Style((*self.borrowed, *desk_rules(), *self.own), self.packs_off)
+        report = reports["now"] = _read(analyzer, text, style, reports, progress)
+        first = reports["first"] = _read(analyzer, self.first, style, reports, progress)
+        decisions = (_decision(m, text) for m in self.marks if m.verdict or m.note.strip())
+        review = Review(report, first, in_order(decisions), self._edits(changes))
+        if (threshold := self.reading.threshold) is None:
+            threshold = sensitivity.levels(names[0])[self.reading.level]
+        review = review.corrected(self._corrections(review))
+        return review.at_threshold(threshold).with_profile(self.profile)
+
+    def _edits(self, changes: list[Change]) -> tuple[Edit, ...]:
+        edits, shift = [], 0
+        for start, end, inserted in changes:
+            edits.append(Edit(start + shift, self.first[start:end], inserted))
+            shift += len(inserted) - (end - start)
+        return tuple(edits)
+
+    def _corrections(self, review: Review) -> Corrections:
+        text, corrections = review.report.text, Corrections()
+        for merge in (mark for mark in self.marks if mark.kind == "merge"):
+            corrections = corrections.merging(review.first_draft.sources, merge.name, merge.into)
+        speakers = (mark for mark in self.marks if mark.kind == "speaker" and mark.start < mark.end)
+        return replace(
+            corrections,
+            reassignments=tuple(
+                Reassignment(text[mark.start : mark.end], mark.start, mark.speaker)
+                for mark in speakers
+            ),
+            dismissed=tuple(mark.id for mark in self.marks if mark.kind == "question"),
+        )
 
 
-def workspace() -> Workspace:
-    return st.session_state.setdefault("workspace", Workspace())
+def _read(
+    analyzer: Analyzer, text: str, style: Style, reports: dict[str, Report], progress: Progress
+) -> Report:
+    known = [report for report in reports.values() if analyzer.made(report)]
+    # An equal style has its terms compiled already.
+    style = next((report.style for report in known if report.style == style), style)
+    if same := next((report for report in known if report.text == text), None):
+        return apply_style(same, style)
+    return analyzer.analyze(text, style=style, previous=next(iter(known), None), progress=progress)
 
 
-def open_in_analyse(text: str, **settings: str | float) -> None:
-    """For other pages: switch to the Analyse page, and analyse this text as a new article.
+def _decision(mark: Mark, text: str) -> Decision:
+    words = text[mark.start : mark.end]
+    was = mark.text if mark.verdict and words not in ("", mark.text) else ""
+    on_phrase, note = mark.kind == "phrase", mark.note.strip()
+    return Decision(mark.start, words or mark.text, mark.verdict, note, on_phrase, not words, was)
 
-    A `detector`, `types` or `threshold` given here holds for this article alone.
-    """
-    workspace().sent_article = {"text": text, **settings}
+
+@cache
+def desk_rules() -> tuple[Rule, ...]:
+    """The house style that the host gives every visitor."""
+    if not (name := os.environ.get(STYLE_SETTING)):
+        return ()
+    try:
+        return read_rules(Path(name).read_bytes(), Path(name).name)
+    except OSError as error:
+        raise InputError(
+            f"Cannot open the desk's house style {name}: {error.strerror}. Give a file's path."
+        ) from error
+
+
+def open_in_analyse(text: str, **reading: str | float) -> None:
+    """For other pages. A `detector`, `types` or `threshold` holds for this article alone."""
+    article = {"id": secrets.token_hex(8), "text": text.replace("\r\n", "\n"), "reading": reading}
+    st.session_state.sent_article = article
     # Clearing the address would add a step to the history, and Back would lose the place.
     st.switch_page(PAGES["Analyse"], query_params=st.query_params.to_dict())
-
-
-class _SavedArticle(msgspec.Struct):
-    text: str = ""
-    review: str = ""
-
-
-class _Saved(msgspec.Struct):
-    format: int
-    review: str | None = None
-    earlier: tuple[_SavedArticle, ...] = ()
-    terms: tuple[str, ...] = ()  # Format 1 had allowed terms, where later ones have `style`.
-    style: Style | None = None
-    sensitivity: str = "Standard"
-    detector: str = DEFAULT
-    types: str = DEFAULT
-    undone: tuple[Undone, ...] = ()
-
-
-def saved_form(work: Workspace) -> str:
-    earlier = tuple(
-        _SavedArticle(text=a) if isinstance(a, str) else _SavedArticle(review=a.to_json())
-        for a in work.earlier
-    )
-    saved = _Saved(
-        FORMAT,
-        review=work.review.to_json() if work.review else None,
-        earlier=earlier,
-        style=work.style,
-        sensitivity=work.sensitivity,
-        detector=work.detector,
-        types=work.types,
-        undone=tuple(work.undone),
-    )
-    return json.dumps(msgspec.to_builtins(saved))
-
-
-def restore(work: Workspace, stored: str | None) -> None:
-    """A damaged article is named, and the others still come back."""
-    name = "This tab's saved work"
-    content = parse_json(stored or "{}", name)
-    if isinstance(content, dict):
-        content.setdefault("format", 1)  # The first release wrote no number.
-    saved = validate(content, _Saved, name, newest=FORMAT)
-    work.style = saved.style or Style(tuple(Rule(term, "allow") for term in saved.terms))
-    work.sensitivity, work.undone = saved.sensitivity, list(saved.undone)
-    work.detector, work.types = saved.detector, saved.types
-    problems = []
-    for index, entry in enumerate((_SavedArticle(review=saved.review or ""), *saved.earlier)):
-        try:
-            article = Review.from_json(entry.review, name) if entry.review else entry.text
-        except InputError as error:
-            problems.append(error)
-            continue
-        if index == 0 and isinstance(article, Review):
-            work.review = article
-        elif article:
-            work.earlier.append(article)
-    if problems:
-        raise problems[0]

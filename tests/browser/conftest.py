@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from urllib.parse import urlparse
 
 import pytest
@@ -21,10 +22,10 @@ WAIT_MILLISECONDS = 90_000
 
 
 @contextmanager
-def running_server(folder, **environment):
+def running_server(folder, *options, port=None, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     command = [sys.executable, "-m", "biascore", "dashboard", "--no-browser", "--port", str(port)]
     log = folder / "server.log"
     # Community Cloud forces fast reruns on, so the pages are tested with them.
@@ -32,7 +33,7 @@ def running_server(folder, **environment):
     environment = {**os.environ, **forced, **environment}
     with log.open("w") as output:
         server = subprocess.Popen(
-            command, cwd=folder, stdout=output, stderr=output, env=environment
+            [*command, *options], cwd=folder, stdout=output, stderr=output, env=environment
         )
     try:
         for _ in range(600):
@@ -64,7 +65,7 @@ def server(tmp_path_factory, hub):
 
 @pytest.fixture
 def start_server(tmp_path, hub):
-    return lambda **environment: running_server(tmp_path, HF_ENDPOINT=hub.url, **environment)
+    return partial(running_server, tmp_path, HF_ENDPOINT=hub.url)
 
 
 # Playwright holds this thread's event loop, which other tests need, until it is closed.
@@ -86,7 +87,7 @@ def context(browser):
         outside.append(route.request.url)
         route.abort()
 
-    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context = browser.new_context(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(WAIT_MILLISECONDS)
     context.route(
         lambda url: url.startswith("http") and urlparse(url).hostname != "localhost", refuse

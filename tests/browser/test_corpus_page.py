@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -105,9 +104,7 @@ def test_an_article_opens_at_its_collections_threshold(page, server):
     expect(page.get_by_text("1 article, counted")).to_be_visible()
     press_first_rows_button(page)
     expect(page.locator(".article")).to_have_text(table["text"].iloc[0])
-    stored = "() => Object.values(sessionStorage).join()"
-    page.wait_for_function(f"({stored})().includes('recycling')")
-    assert re.search(r'"threshold\\*": 0\.0,', page.evaluate(stored))
+    expect(page.locator(".article .finding").first).to_be_visible()  # It has none by default.
     page.get_by_role("link", name="Corpus").click()
     expect(page.get_by_role("heading", name="low.csv")).to_be_visible()
 

@@ -1,10 +1,7 @@
 from playwright.sync_api import expect
 
+from analyse_page import analyse, button, select_words
 from source_stories import NO_REPLY
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def card(page, name):
@@ -17,46 +14,44 @@ def open_sources(page):
 
 def test_an_editor_reads_corrects_and_dismisses_and_it_is_all_kept(page, server):
     page.goto(server)
-    page.get_by_role("textbox", name="Article").fill(NO_REPLY)
-    button(page, "Analyse").click()
-    expect(page.locator(".views .asked")).to_have_text("1 question")
-    expect(page.locator(".headline h1")).not_to_have_text("Nothing to check")
+    analyse(page, NO_REPLY)
     open_sources(page)
-
-    button(page, "Show the evidence").click()
-    expect(page.locator(".article .lit").first).to_contain_text("He stole")
     button(page, "Tomas Reyl").click()
-    expect(page.locator(".article .lit")).to_have_count(2)
     expect(page.locator(".article .lit").last).to_contain_text("I never signed")
-
+    page.get_by_label("Rename this source").fill("Tom Reyl")
+    button(page, "Save").click()
     button(page, "Owen Tarn").click()
     page.get_by_label("Merge into another source").select_option("Nora Quill")
-    expect(card(page, "Nora Quill")).to_contain_text("You merged Owen Tarn")
+    expect(card(page, "Owen Tarn")).to_have_count(0)
 
     page.locator(".article .statement", has_text="paid her fees").click()
-    page.get_by_label("Speaker", exact=True).select_option(label="Someone else…")
+    page.locator(".speaker select").select_option(label="Someone else…")
     page.get_by_label("The speaker's name").fill("Eva <i>Marsh</i>")
-    button(page, "Save").click()
+    button(page.locator(".speaker"), "Save").click()
     expect(card(page, "Eva <i>Marsh</i>")).to_contain_text("paid her fees")
-    page.locator(".question").get_by_role("button", name="Dismiss").click()
-    expect(page.locator(".views .asked")).to_have_count(0)
-
-    page.locator(".article .statement", has_text="paid her fees").click()
-    button(page, "Edit sentence").click()
-    reworded = "Ines Barro added that she had paid her dues in cash and had no receipt."
-    page.get_by_label("Edit the sentence").fill(reworded)
-    button(page, "Save and recheck").click()
-    expect(page.locator(".article")).to_contain_text(reworded)
+    select_words(page, "paid her fees in cash")
+    page.keyboard.type("sent a cheque")
+    expect(card(page, "Eva <i>Marsh</i>")).to_contain_text("sent a cheque")
 
     page.reload()
     open_sources(page)
-    expect(card(page, "Eva <i>Marsh</i>")).to_contain_text("Verbs: added")
-    expect(card(page, "Owen Tarn")).to_have_count(0)
-    expect(page.get_by_text("Dismissed questions (1)")).to_be_visible()
+    for name in ("Eva <i>Marsh</i>", "Tom Reyl"):
+        expect(card(page, name)).to_be_visible()
+    page.get_by_text("Your corrections (3)").click()
+    for _ in range(2):
+        button(page, "Take back").last.click()
+    for name in ("Ines Barro", "Owen Tarn"):
+        expect(card(page, name)).to_be_visible()
 
-    page.get_by_text("Your corrections (1)").click()
-    button(page, "Take back").click()
-    button(page, "Nora Quill").click()
-    button(page, "Separate Owen Tarn").click()
-    expect(card(page, "Ines Barro")).to_be_visible()
-    expect(card(page, "Owen Tarn")).to_be_visible()
+
+def test_a_question_shows_its_evidence_and_its_dismissal_is_undone(page, server):
+    page.goto(server)
+    analyse(page, NO_REPLY)
+    expect(page.locator(".views .asked")).to_have_text("1 question")
+    open_sources(page)
+    button(page, "Show the evidence").click()
+    expect(page.locator(".article .lit").first).to_be_visible()
+    button(page.locator(".question"), "Dismiss").click()
+    expect(page.locator(".views .asked")).to_have_count(0)
+    page.keyboard.press("Control+z")
+    expect(page.locator(".views .asked")).to_have_text("1 question")

@@ -203,7 +203,7 @@ def test_fixing_all_alike_is_one_edit_that_spares_quotations_and_dismissals(mode
     text = "A motorist left. “A motorist won,” she said. A motorist hid. Motorist bodies agree."
     review = Review.of(models.analyze(text), style=Style((MOTORIST,)))
     review = review.decide(review.open_findings[2], "dismissed")
-    fixed = review.fix_all(models, review.open_findings[0], "driver")
+    fixed = review.apply(models, [fix for one in review.open_findings for fix in one.fixes])
     assert fixed.report.text == (
         "A driver left. “A motorist won,” she said. A motorist hid. Driver bodies agree."
     )

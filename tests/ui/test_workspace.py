@@ -1,243 +1,186 @@
-"""Nothing that a visitor typed or decided is lost on the Analyse page."""
+"""Python's side of the Analyse page, with no browser."""
 
 import base64
 import json
-import threading
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-from streamlit.runtime.scriptrunner_utils.exceptions import StopException
 
 from biascore.review import Review
-from biascore.style import Rule, Style
-from biascore.ui import models
-from biascore.ui.actions import carry_out
-from biascore.ui.workspace import KEPT_ARTICLES, Workspace, saved_form, text_of
+from biascore.text.changes import Change, apply_changes
+from biascore.text.spans import Span
+from biascore.ui import answers, models, workspace
 from tiny import scripted_analyzer
 
 TEXT = "The plan is absurd. The vote is today. It was a reckless vote."
+TAB = json.loads((Path(__file__).parent / "released/tab-2.json").read_text("utf-8"))
+TAB = {key.removeprefix("biascore."): value for key, value in TAB.items()}
 
 
-def message(work, *actions):
-    numbered = [{"id": work.done + step, **action} for step, action in enumerate(actions, 1)]
-    return {"session": work.session, "actions": numbered}
+@pytest.fixture(autouse=True)
+def scripted(monkeypatch):
+    analyzer = scripted_analyzer()
+    monkeypatch.setattr(models, "analyzer", lambda *_: analyzer)
+    ask("forget")
+    return analyzer
 
 
-def ask(work, kind, **more):
-    carry_out(work, message(work, {"kind": kind, **more}))
+def ask(kind, **details):
+    return json.loads(json.dumps(answers.answer({"kind": kind, **details})))
 
 
-def on(work, subject):
-    on_phrase = subject in work.review.report.findings
-    edits = len(work.review.edits)
-    return {"start": subject.start, "text": subject.text, "on_phrase": on_phrase, "edits": edits}
-
-
-def opened(saved=None, **stored):
-    work = Workspace()
-    carry_out(work, {**message(work), "stored": {"saved": saved, **stored}})
-    return work
+def work(**more):
+    return {"first": TEXT, "reading": {"threshold": 0.5}, **more}
 
 
 def file(name, data):
     return {"name": name, "data": base64.b64encode(data).decode()}
 
 
-@pytest.fixture
-def work(monkeypatch):
-    monkeypatch.setattr(models, "analyzer", lambda *_: scripted_analyzer())
-    work = opened()
-    ask(work, "analyse", text=TEXT)
-    ask(
-        work, "decide", **on(work, work.review.report.findings[0]), verdict="dismissed", note="fine"
-    )
-    return work
+def mark(words, text=TEXT, **more):
+    start = text.index(words)
+    return {"kind": "phrase", "start": start, "end": start + len(words), "text": words, **more}
 
 
-def edit_then_dismiss(work):
-    """Both are made on the same view of the page, and the first moves the second's place."""
-    report = work.review.report
-    edit = {"kind": "edit", **on(work, report.sentences[1]), "inserted": "The vote is on Friday."}
-    return message(
-        work, edit, {"kind": "decide", **on(work, report.findings[1]), "verdict": "dismissed"}
-    )
+def exported(format, **details):
+    return base64.b64decode(ask("export", format=format, **details)["data"])
 
 
-def assert_both_done_once(work):
-    assert work.review.report.text == TEXT.replace("today", "on Friday")
-    assert (len(work.review.edits), work.review.open_findings, work.replies) == (1, (), [])
+def replayed(opened):
+    """The last text, and each mark with the words that it was put on."""
+    text, marks = opened["text"], []
+    for step in opened["steps"]:
+        marks += [(m, text[m.get("start", 0) : m.get("end", 0)]) for m in step["marks"].values()]
+        text = apply_changes(text, [Change(**change) for change in step["changes"]])
+    return text, marks
 
 
-def test_two_runs_side_by_side_do_each_action_once(work, monkeypatch):
-    outbox, reading, go_on = edit_then_dismiss(work), threading.Event(), threading.Event()
-
-    def busy(*_):
-        reading.set()
-        assert go_on.wait(30)
-        return scripted_analyzer()
-
-    monkeypatch.setattr(models, "analyzer", busy)
-    with ThreadPoolExecutor(2) as pool:
-        first = pool.submit(carry_out, work, {**outbox, "actions": outbox["actions"][:1]})
-        assert reading.wait(30)
-        second = pool.submit(carry_out, work, outbox)
-        go_on.set()
-    assert (first.result(), second.result()) == (None, None)
-    assert_both_done_once(work)
+def test_only_a_changed_sentence_is_read_again(scripted):
+    ask("check", work=work())
+    scripted.detector.asked.clear()
+    check = ask("check", work=work(changes=[[12, 18, "new"], [20, 23, "The"]]))
+    assert scripted.detector.asked == ["The plan is new."]
+    assert [finding["text"] for finding in check["findings"]] == ["reckless"]
+    assert check["progress"].startswith("1 edit.")
 
 
-def test_the_next_run_finishes_what_a_stopped_one_began(work, monkeypatch):
-    def stopped(*_):
-        raise StopException
-
-    outbox = edit_then_dismiss(work)
-    with monkeypatch.context() as patch, pytest.raises(StopException):
-        patch.setattr(models, "analyzer", stopped)
-        carry_out(work, outbox)
-    carry_out(work, outbox)
-    assert_both_done_once(work)
-
-
-def test_a_restarted_server_does_not_repeat_the_old_sessions_actions(work):
-    outbox = edit_then_dismiss(work)
-    carry_out(work, outbox)
-    restarted = opened(saved_form(work))
-    carry_out(restarted, outbox)
-    assert_both_done_once(restarted)
+@pytest.mark.parametrize("format", ["html", "findings", "csv", "json"])
+def test_a_note_reaches_each_export_whatever_became_of_its_finding(format):
+    text = TEXT.replace("absurd", "new")
+    marks = [
+        mark("new", text, note="On a fix", verdict=None),
+        mark("today", text, note="On a lapsed dismissal", verdict="dismissed"),
+        mark("reckless", text, note="On an allowed term"),
+        {"kind": "sentence", "start": 17, "end": 17, "text": "It is.", "note": "On a cut"},
+    ]
+    own = [{"term": "reckless", "status": "allow"}]
+    content = exported(format, work=work(changes=[[12, 18, "new"]], marks=marks, own=own))
+    assert [one["note"] for one in marks if one["note"].encode() not in content] == []
 
 
-def test_an_action_on_wording_that_has_gone_is_refused_and_says_so(work):
-    place = on(work, work.review.report.findings[1])
-    ask(work, "rewrite", inserted="The plan is absurd.")
-    ask(work, "decide", **place, verdict="dismissed")
-    assert work.replies[0]["id"] == work.done
-    assert "has changed" in work.replies[0]["problem"]
+def test_a_review_that_the_page_wrote_opens_with_the_same_work():
+    text = TEXT.replace("absurd", "new 🎉")
+    marks = [
+        mark("reckless", text, verdict="dismissed", note="Fine"),
+        mark("The plan is new 🎉.", text, kind="sentence", verdict="marked") | {"text": TEXT[:19]},
+        {"kind": "merge", "name": "Brill", "into": "Oda Brill"},
+    ]
+    saved = exported("json", work=work(changes=[[12, 18, "new 🎉"]], marks=marks, profile="sport"))
+    again, placed = replayed(opened := ask("open", file=file("review.json", saved)))
+    assert (again, opened["profile"]) == (text, "sport")
+    assert [(one.get("text"), words) for one, words in placed] == [
+        (TEXT[:19], "The plan is new 🎉."),
+        ("reckless", "reckless"),
+        (None, ""),
+    ]
 
 
-def test_a_decision_on_words_that_an_edit_has_just_cleared_keeps_its_note(work):
-    ask(work, "analyse", text="The plan is absurd and new.")
-    place = on(work, work.review.report.findings[0])
-    ask(work, "rewrite", inserted="The big plan is absurd and new.")
-    ask(work, "decide", **place | {"start": 23, "text": "new"}, note="Is it?", verdict="dismissed")
-    sentence = work.review.report.sentences[0]
-    assert work.replies == []
-    assert (work.review.note(sentence), work.review.verdict(sentence)) == ("Is it?", None)
+def test_windows_line_ends_move_no_mark_and_come_back(scripted):
+    review = Review.of(scripted.analyze(TEXT.replace(". ", ".\r\n\r\n")))
+    review = review.decide(review.report.findings[1], "dismissed")
+    review = review.edit(scripted, Span(35, 40), "late")
+    text, [(_, words)] = replayed(ask("open", file=file("a.json", review.to_json().encode())))
+    assert (text, words) == (review.report.text.replace("\r", ""), "reckless")
+
+    opened = ask("open", file=file("a.txt", typed := b"It rained.\r\n\r\nIt poured."))
+    assert exported("txt", work=work(first=opened["text"]), crlf=opened["crlf"]) == typed
 
 
-def test_each_of_several_quick_actions_keeps_its_reply_until_the_tab_has_seen_it(work):
-    exports = ({"kind": "export", "format": kind} for kind in ("txt", "md", "html"))
-    carry_out(work, message(work, *exports))
-    assert ["download" in reply for reply in work.replies] == [True, False, True]
-    assert "Only a Markdown file" in work.replies[1]["problem"]
-    ask(work, "undo")
-    assert work.replies == []
+def test_a_markdown_file_comes_back_as_itself():
+    source = file("pier.md", data := b"# Pier\r\n\r\nThe *plan* is\r\nabsurd.\r\n")
+    first = ask("open", file=source)["text"]
+    assert "\r" not in first
+    edited = work(first=first, changes=[[first.index("absurd"), first.index("absurd") + 6, "new"]])
+    assert ask("attach", file=source, first=first) == {}
+    assert "is not the file" in ask("attach", file=source, first=TEXT)["problem"]
+    assert exported("md", work=edited, original=source) == data.replace(b"absurd", b"new")
 
 
-def test_an_article_that_another_page_sends_is_refused_with_a_message(work):
-    done, work.sent_article = work.done, {"text": " "}
-    carry_out(work, None)
-    assert (work.done, work.replies[0]["id"]) == (done, 0)
-    assert "no text" in work.replies[0]["problem"]
+def test_all_that_the_last_release_kept_in_a_tab_is_taken_over():
+    reply = ask("take-over", stored=TAB)
+    current, earlier, draft = reply["articles"]
+    text, marks = replayed(current)
+    assert text.endswith("It poured.")
+    assert current["undone"] == 1
+    assert {(one.get("note") or one["speaker"], words.strip('",')) for one, words in marks} == {
+        ("Which day?", "The board met on Monday."),
+        ("Wording that was not saved: One motorist shouted.", "One motorist spoke."),
+        ("Their own word.", "motorists"),
+        ("Count them.", "The vote was 7 to 2."),
+        ("Ana Velde", "We are tired of it"),
+    }
+    assert earlier["original"]["name"] == "pier.md"
+    assert (draft["text"], draft["begun"]) == ("Half typed", False)
+    settings = reply["settings"]
+    assert (settings["author"], settings["packs_off"]) == ("Ode Brill", ["poverty"])
+    assert [rule["note"] for rule in settings["rules"]] == ["We write driver."]
 
 
-def test_the_choice_of_models_survives_a_reload(work):
-    ask(work, "models", detector="ours", types="theirs")
-    reloaded = opened(saved_form(work))
-    assert (reloaded.detector, reloaded.types) == ("ours", "theirs")
+def test_the_first_releases_tab_opens_and_a_damaged_article_costs_no_other():
+    plain = {
+        "start": 0,
+        "end": 10,
+        "probability": 0.1,
+        "mostly_quoted": False,
+        "text": "It rained.",
+    }
+    report = {
+        **{"format": 1, "model": {"detector": "biascore", "types": "biascore"}, "threshold": 0.8},
+        **{"warnings": [], "quotations": [], "text": "It rained."},
+        "sentences": [{**plain, "biased": False, "types": [], "words": []}],
+    }
+    saved = {"review": "{", "earlier": [{"review": json.dumps(report)}], "terms": ["ours"]}
+    reply = ask("take-over", stored={"saved": json.dumps(saved), "draft": "It rained."})
+    assert [article["text"] for article in reply["articles"]] == ["It rained."]
+    assert [(r["term"], r["status"]) for r in reply["settings"]["rules"]] == [("ours", "allow")]
+    assert "damaged" in reply["problems"][0]
 
 
-def test_work_outlives_any_number_of_other_articles(work):
-    worked = work.review
-    for number in range(KEPT_ARTICLES + 3):
-        ask(work, "analyse", text=f"Example number {number}.")
-    assert work.earlier[-1] == worked
-    ask(work, "earlier", index=KEPT_ARTICLES - 1)
-    assert work.review.decisions[0].note == "fine"
+def test_a_visitors_terms_stand_over_the_desks_and_a_reviews_under_them(monkeypatch):
+    desk = (workspace.Rule("plan", "ban"), workspace.Rule("vote", "ban"))
+    monkeypatch.setattr(workspace, "desk_rules", lambda: desk)
+    rules = {"borrowed": [{"term": "plan", "status": "allow"}]}
+    rules["own"] = [{"term": "vote", "status": "allow"}]
+    findings = ask("check", work=work(**rules))["findings"]
+    assert [finding["text"] for finding in findings if finding["rule"]] == ["plan"]
 
 
-def test_a_piece_that_shares_a_byline_is_a_new_article_at_the_same_sensitivity(work):
-    ask(work, "analyse", text="By Ola Finch\n\nThe pier is shut.")
-    ask(work, "sensitivity", level="High")
-    ask(work, "analyse", text="By Ola Finch\n\nThe fair is odd.")
-    assert (work.review.edits, work.review.report.threshold) == ((), 0.3)
-    assert text_of(work.earlier[0]).endswith("shut.")
+def test_a_desks_style_that_cannot_be_read_stops_the_command(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("BIASCORE_STYLE", "")
+    workspace.desk_rules.cache_clear()
+    status, _, error = cli("dashboard", "--style", tmp_path / "none.csv")
+    assert (status, "Cannot open the desk's house style" in error) == (2, True)
 
 
-def test_a_note_stays_through_dismissing_and_reopening(work):
-    finding = work.review.report.findings[1]
-    for change in ({"note": "Ask Ola"}, {"verdict": "dismissed"}, {"verdict": None}):
-        ask(work, "decide", **on(work, finding), **change)
-    assert (work.review.note(finding), work.review.open_findings) == ("Ask Ola", (finding,))
+def test_an_unforeseen_fault_is_answered_and_logs_no_draft(monkeypatch, caplog):
+    monkeypatch.setattr(answers, "check_of", lambda review, _: {}[review.report.text])
+    assert "could not do that" in ask("check", work=work())["problem"]
+    assert "KeyError" in caplog.text
+    assert "absurd" not in caplog.text
 
 
-def test_redo_brings_back_what_undo_took_even_after_a_reload(work):
-    ask(work, "edit", **on(work, work.review.report.sentences[0]), inserted="The plan is shameful.")
-    ask(work, "decide", **on(work, work.review.report.findings[0]), note="later")
-    before = work.review
-    ask(work, "undo")
-    assert work.review.report.text == TEXT
-    assert [decision.note for decision in work.review.decisions] == ["fine", "later"]
-    reloaded = opened(saved_form(work))
-    ask(reloaded, "redo")
-    assert reloaded.review == before
-
-
-def test_a_reopened_review_adds_to_the_house_style(work):
-    ask(work, "allow", text="ours")
-    style = Style((Rule("theirs", "ban"), Rule("Ours", "ban")), ("crime",))
-    theirs = Review.of(work.review.report, style=style)
-    ask(work, "file", **file("review.json", theirs.to_json().encode()))
-    assert work.review.style.rules == (Rule("ours", "allow"), Rule("theirs", "ban"))
-    assert "added 1 term and switched off 1 pack" in work.replies[0]["notice"]
-
-
-def test_a_sent_article_that_meets_a_fault_does_not_block_the_page(work, monkeypatch):
-    monkeypatch.setattr(models, "analyzer", lambda *_: 1 / 0)
-    work.sent_article = {"text": "From a collection."}
-    with pytest.raises(ZeroDivisionError):
-        carry_out(work, None)
-    carry_out(work, None)
-    assert work.review.report.text == TEXT
-
-
-def test_a_damaged_article_in_a_tab_does_not_cost_another_its_file(work):
-    source = b"The plan is absurd."
-    ask(work, "file", **file("pier.md", source))
-    saved = json.dumps({"review": work.review.to_json(), "earlier": [{"review": "{"}]})
-    assert opened(saved, original=file("pier.md", source)).original.data == source
-
-
-def test_an_article_sent_before_the_tab_answers_displaces_nothing(work):
-    fresh = Workspace(sent_article={"text": "From a collection."})
-    carry_out(fresh, None)
-    carry_out(fresh, {**message(fresh), "stored": {"saved": saved_form(work)}})
-    assert fresh.review.report.text == "From a collection."
-    assert fresh.earlier == [work.review]
-
-
-def test_what_the_first_release_kept_in_a_tab_opens_whole(work):
-    review = work.review.to_json()
-    earlier = [{"text": "Half typed"}, {"review": review}]
-    fresh = opened(json.dumps({"review": review, "earlier": earlier, "terms": ["ours"]}))
-    assert (fresh.review, fresh.earlier) == (work.review, ["Half typed", work.review])
-    assert fresh.style.rules == (Rule("ours", "allow"),)
-
-
-def test_one_damaged_article_in_a_tab_is_named_and_the_rest_open(work):
-    fresh = opened(json.dumps({"review": "{", "earlier": [{"review": work.review.to_json()}]}))
-    assert "damaged" in fresh.replies[0]["problem"]
-    assert fresh.earlier == [work.review]
-
-
-def test_a_markdown_file_comes_back_after_a_reload_or_when_it_is_given_again(work):
-    source = b"# Pier\n\nThe *plan* is absurd.\n"
-    ask(work, "file", **file("pier.md", source))
-    ask(work, "edit", **on(work, work.review.report.sentences[1]), inserted="The plan is new.")
-    kept, lost = (opened(saved_form(work), original=o) for o in (file("pier.md", source), None))
-    ask(lost, "attach", **file("other.md", b"Another story."))
-    assert "is not the file" in lost.replies[0]["problem"]
-    ask(lost, "attach", **file("pier.md", source))
-    for reloaded in (kept, lost):
-        ask(reloaded, "export", format="md")
-        exported = base64.b64decode(reloaded.replies[0]["download"]["data"])
-        assert exported == source.replace(b"absurd", b"new")
+def test_the_page_imports_no_research_code():
+    script = "import sys, biascore.ui.analyse; sys.exit('biascore.research' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -1,163 +1,202 @@
 // The cards beside the article, and the summary above them.
 
-const asksForEdit = (item) => item.status === "open" && !item.quoted && item.finding?.fixes.length === 0;
+const CONTEXT_CHARACTERS = 32;
+const KEYS = [
+  ["J", "next"],
+  ["K", "back"],
+  ["F", "first fix"],
+  ["D", "dismiss"],
+  ["N", "note"],
+  ["E", "edit"],
+  ["Esc", "leave the text"],
+];
 
 function fixButtons(page, item) {
-  const { finding } = item;
-  if (item.status !== "open" || typed.get(editKey(item.sentence)) !== null) return null;
-  const edit = () => {
-    page.select(item, "card");
-    page.startEditing(item.sentence);
-  };
-  if (asksForEdit(item)) return button("Edit sentence", edit);
-  return finding.fixes.map((fix, index) =>
-    button(fix || "Delete", () => page.settle(item, { kind: "fix", replacement: fix }), {
-      class: classes("fix", !index && "first", !fix && "delete"),
-      "aria-label": fix ? `Replace “${finding.text}” with “${fix}”` : `Delete “${finding.text}”`,
-    }),
+  const { fixes, text } = item.finding;
+  if (!fixes.length) return !item.finding.quoted && button("Reword it", () => page.enterText(item));
+  return fixes.map(({ replacement }, index) =>
+    button(
+      replacement || "Delete",
+      () => page.fix(item.id, replacement),
+      classes("fix", !index && "first", !replacement && "delete"),
+      {
+        "aria-label": replacement ? `Replace “${text}” with “${replacement}”` : `Delete “${text}”`,
+      },
+    ),
   );
 }
 
 function decisionButton(page, item) {
-  const decide = (label, verdict) => button(label, () => page.act(item, { kind: "decide", verdict }), { class: "quiet" });
-  if (!item.finding && item.sentence.status === "marked") return decide("Remove mark", null);
-  if (item.status === "open") return button("Dismiss", () => page.settle(item, { kind: "decide", verdict: "dismissed" }), { class: "quiet" });
-  if (item.status !== "dismissed") return item.finding || isOpenSentence(item.sentence) ? null : decide("Mark as biased", "marked");
-  const wholeSentence = item.sentence.stands_alone && item.sentence.status === "dismissed";
-  return button("Reopen", () => page.act(wholeSentence ? sentenceItem(item.sentence) : item, { kind: "decide", verdict: null }), { class: "quiet" });
-}
-
-function noteBox(page, item) {
-  const key = noteKey(item);
-  return h("input", {
-    type: "text",
-    "aria-label": "Note",
-    placeholder: "Note for the reporter",
-    value: typed.get(key) ?? item.note,
-    onInput: ({ target }) => page.type(key, target.value),
-    onChange: () => page.saveNotes(),
-  });
-}
-
-function editor(page, sentence) {
-  const key = editKey(sentence);
-  const save = () => page.act(sentenceItem(sentence), { kind: "edit", inserted: typed.get(key), clears: [key, typed.get(key)] });
-  return [
-    h("textarea", { rows: 5, "aria-label": "Edit the sentence", value: typed.get(key), onInput: ({ target }) => page.type(key, target.value), onKeyDown: (event) => isSubmitKey(event) && save() }),
-    h("div", { class: "row" }, button("Save and recheck", save, { class: "primary" }), button("Cancel", () => page.type(key, null), { class: "quiet" })),
-  ];
-}
-
-function verdictOf(page, { sentence, finding }) {
-  const type = sentence.kind && (sentence.types.length ? ` Bias type: ${sentence.kind}.` : " No clear bias type.");
-  const says = `${finding ? "This sentence" : "Verdict"}: ${sentence.verdict.toLowerCase()}.${type}`;
-  return h(
-    "details",
-    { class: "verdict" },
-    h("summary", {}, says),
-    sentence.types.map((kind) => h("p", {}, kind.meaning)),
-    h("p", {}, `The model puts the chance that this sentence is biased at ${sentence.chance}.`),
-    button("Compare two research models on it", () => page.send({ kind: "attention", text: sentence.text }), { class: "link" }),
-  );
+  const quiet = (label, act) => button(label, act, "quiet");
+  if (item.status === "dismissed") return quiet("Reopen", () => page.reopen(item));
+  if (item.decided.length) return quiet("Remove mark", () => page.reopen(item));
+  if (item.status === "open") return quiet("Dismiss", () => page.dismiss(item));
+  if (!item.sentence) return quiet("Remove note", () => page.decide(item, { note: "" }));
+  return !item.finding && quiet("Mark as biased", () => page.decide(item, { verdict: "marked" }));
 }
 
 function moreActions(page, item) {
-  const { finding, sentence } = item;
-  const isOpen = finding && item.status === "open";
-  const fixAll = () => page.settle(item, { kind: "fix", replacement: finding.fixes[0], all: true });
-  return h(
-    "div",
-    { class: "row links" },
-    isOpen && finding.alike > 1 && finding.fixes.length > 0 && button(`Fix all ${finding.alike} like this`, fixAll, { class: "link" }),
-    !asksForEdit(item) && button("Edit sentence", () => page.startEditing(sentence), { class: "link" }),
-    isOpen && button("Always allow this term", () => page.send({ kind: "allow", text: finding.text }), { class: "link" }),
-  );
+  const { finding } = item;
+  const replacement = finding.fixes[0]?.replacement;
+  const count = finding.fixes.length && alike(page, item, replacement).length;
+  const fixAll = replacement ? `Fix all ${count} with “${replacement}”` : `Fix all ${count} by deleting`;
+  return html`<div class="row links">
+    ${count > 1 && button(fixAll, () => page.fix(item.id, replacement, count), "link")}
+    ${button("Always allow this term", () => allowTerm(page, finding), "link")}
+  </div>`;
 }
 
-// The open card gives the whole sentence, since the article may be scrolled elsewhere.
-function wordingOf({ finding, sentence }, whole) {
-  if (!finding) return sentence.text;
-  if (!whole) return [finding.before, h("strong", {}, finding.text), finding.after];
-  return sentence.runs.map((run) => (run.finding === finding.start ? h("strong", {}, run.text) : run.text));
+function sentenceVerdict(page, { sentence, finding }) {
+  const type = sentence.kind && (sentence.meanings.length ? ` Bias type: ${sentence.kind}.` : " No clear bias type.");
+  const text = page.view.state.sliceDoc(sentence.start, sentence.end);
+  return html`<details class="verdict">
+    <summary>${finding ? "This sentence" : "Verdict"}: ${sentence.verdict.toLowerCase()}.${type}</summary>
+    ${sentence.meanings.map((meaning) => html`<p>${meaning}</p>`)}
+    <p>The model puts the chance that this sentence is biased at ${sentence.chance}.</p>
+    ${button("Compare two research models on it", () => page.compare(text), "link")}
+  </details>`;
+}
+
+function wordingOf(page, item) {
+  const slice = (start, end) => page.view.state.sliceDoc(start, end);
+  if (item.question) return html`<strong>${item.question.message}</strong>`;
+  if (item.start === item.end) return html`<del>${shorten(item.mark.text, 300)}</del>`;
+  if (item.kind === "sentence") return shorten(slice(item.start, item.end), 300);
+  const line = page.view.state.doc.lineAt(item.start);
+  const { start, end } = item.sentence ?? { start: line.from, end: line.to };
+  const reach = item === page.selected ? 4 * CONTEXT_CHARACTERS : CONTEXT_CHARACTERS;
+  const before =
+    item.start - reach > start
+      ? slice(item.start - reach, item.start).replace(/^\S*\s?/, "…")
+      : slice(start, item.start);
+  const after =
+    item.end + reach < end ? slice(item.end, item.end + reach).replace(/\s?\S*$/, "…") : slice(item.end, end);
+  return html`${before}<strong>${slice(item.start, item.end)}</strong>${after}`;
+}
+
+function headingOf({ finding, sentence, question, decided, status, start, end }) {
+  if (question) return ["Question", ""];
+  if (finding) return [finding.title, finding.rule ? "rule" : ""];
+  const title = status === "dismissed" ? "Dismissed" : decided.length ? "Marked by you" : null;
+  if (sentence) return [title ?? (status === "open" ? sentence.verdict : "Sentence"), ""];
+  return [title ?? "Note", start === end ? "its words were deleted" : ""];
 }
 
 function card(page, item) {
-  const { finding, sentence } = item;
+  const { finding, mark, id } = item;
   const selected = item === page.selected;
-  const editing = typed.get(editKey(sentence)) !== null && (selected || (!finding && page.selected?.sentence !== sentence));
-  const unsaved = editing && typed.get(editKey(sentence)) !== sentence.text;
-  const tag = unsaved ? "edit not saved" : finding ? `${finding.is_rule ? "rule, " : ""}${finding.clear ? "clear" : "mild"} case` : "";
-  const title = finding?.title ?? (sentence.status === "plain" ? "Sentence" : sentence.verdict);
-  const onClick = (event) => !selected && !event.target.closest("button, textarea") && page.select(item, "article");
-  return h(
-    "li",
-    { key: item.id, class: classes("card", selected && "selected", item.status), "data-reason": item.reason, "data-card": item.key, onClick },
-    h(
-      "div",
-      { class: "head" },
-      button(title, () => page.select(item, "article"), { class: "title", "aria-expanded": selected }),
-      h("span", { class: classes("tag", unsaved && "unsaved") }, tag),
-      selected && button("×", () => page.select(null), { class: "quiet close", "aria-label": "Close" }),
-    ),
-    h("p", { class: "wording" }, wordingOf(item, selected && !editing)),
-    selected && finding && h("p", { class: "message" }, finding.message),
-    !selected && item.note && h("p", { class: "muted small" }, `Note: ${item.note}`),
-    editing ? editor(page, sentence) : h("div", { class: "row" }, finding && fixButtons(page, item), decisionButton(page, item)),
-    selected && !editing && [noteBox(page, item), moreActions(page, item), verdictOf(page, item), finding && h("p", { class: "source muted small" }, finding.source)],
-  );
+  const [title, tag] = headingOf(item);
+  const open = () => page.select(id, { reveal: true, focus: true });
+  const onClick = ({ target }) => !selected && !target.closest("button") && open();
+  return html`<li key=${id} class=${classes("card", selected && "selected", item.status)} tabindex="-1"
+    data-reason=${finding?.reason} onClick=${onClick}>
+    <div class="head">
+      ${button(title, open, "title", { "aria-expanded": selected })}
+      <span class="tag">${tag}</span>
+      ${isSerious(item) && html`<span class="tag serious">Serious</span>`}
+      ${selected && button("×", () => page.select(null, { focus: true }), "quiet close", { "aria-label": "Close" })}
+    </div>
+    <p class="wording">${wordingOf(page, item)}</p>
+    ${selected && finding && html`<p>${finding.message}</p>`}
+    ${!selected && mark?.note && html`<p class="note small">Note: ${mark.note}</p>`}
+    <div class="row">${finding && item.status === "open" && fixButtons(page, item)}${decisionButton(page, item)}</div>
+    ${selected && item.question && excerptList(page, item.question.evidence)}
+    ${
+      selected &&
+      !item.question &&
+      html`
+      <textarea rows="1" aria-label="Note" placeholder="Note for the reporter" maxlength=${page.data.limits.note}
+        value=${mark?.note ?? ""} onInput=${({ target }) => page.decide(item, { note: target.value }, "note")} />
+      ${finding && item.status === "open" && moreActions(page, item)}
+      ${item.sentence && sentenceVerdict(page, item)}
+      ${finding && html`<p class="source muted small">${finding.source}</p>`}`
+    }
+  </li>`;
 }
 
-// Typed wording whose sentence has changed in another way since, as by an undo.
-function strandedCard(page, key) {
-  return h(
-    "li",
-    { key, class: "card" },
-    h("div", { class: "head" }, h("strong", {}, "Your wording"), h("span", { class: "tag unsaved" }, "edit not saved")),
-    h("p", { class: "muted small" }, "Its sentence has changed since you typed this. Copy what you need."),
-    h("textarea", { rows: 4, readOnly: true, "aria-label": "Wording that was not saved", value: typed.get(key) }),
-    button("Discard", () => page.type(key, null), { class: "quiet" }),
-  );
-}
-
-function group(page, name, title, items) {
-  if (!items.length) return null;
-  const open = page.groups.has(name) || items.includes(page.selected);
+function foldedCards(page, name, title) {
+  const items = page.cards(name);
+  const open = page.unfolded.has(name) || items.includes(page.selected);
   const toggle = (event) => {
     event.preventDefault();
-    page.groups[open ? "delete" : "add"](name);
-    page.select(items.includes(page.selected) ? null : page.selected);
+    page.unfolded[open ? "delete" : "add"](name);
+    page.select(items.includes(page.selected) ? null : page.selection);
   };
-  return h("details", { key: name, class: `group ${name}`, open }, h("summary", { onClick: toggle }, `${title} (${items.length})`), open && h("ul", {}, items.map((item) => card(page, item))));
+  return (
+    items.length > 0 &&
+    html`<details key=${name} class="group ${name}" open=${open}>
+    <summary onClick=${toggle}>${title} (${items.length})</summary>
+    ${open && html`<ul>${items.map((item) => card(page, item))}</ul>`}
+  </details>`
+  );
 }
 
-function sidePanel(page) {
-  const { view, caveats } = page.review;
-  const shown = page.items.filter((item) => page.passesFilter(item));
-  const isListed = (item) => (item.status === "open" && !item.quoted) || (item.status === "plain" && (item === page.selected || item.note));
-  const isEdited = (item) => !item.finding && typed.get(editKey(item.sentence)) !== null && page.selected?.sentence !== item.sentence;
-  const own = page.items.filter((item) => (shown.includes(item) && isListed(item)) || isEdited(item));
-  const rest = shown.filter((item) => !own.includes(item));
-  const none = !page.walk().length;
-  const chip = ({ reason, title, count }) =>
-    button([h("span", { class: "dot" }), `${title} `, h("b", {}, count)], () => page.filterBy(reason), { class: "chip", "data-reason": reason, "aria-pressed": page.filter === reason });
-  return h(
-    "aside",
-    { "aria-label": "Findings" },
-    h("div", { class: "summary" }, h("p", { class: "overall" }, view.verdict), h("div", { class: "row chips", role: "group", "aria-label": "Show one reason" }, view.reasons.map(chip))),
-    h(
-      "div",
-      { class: "row steps" },
-      button("← Previous", () => page.step(-1), { disabled: none, title: "Left arrow, or K" }),
-      button("Next →", () => page.step(1), { disabled: none, title: "Right arrow, or J" }),
-    ),
-    h(
-      "div",
-      { class: "list" },
-      h("ul", {}, page.stranded().map((key) => strandedCard(page, key)), own.map((item) => card(page, item))),
-      !own.length && view.all_clear && h("p", { class: "muted" }, view.all_clear),
-      group(page, "quotations", "In quotations, not counted", rest.filter((item) => item.status === "open")),
-      group(page, "closed", "Dismissed or allowed", rest.filter((item) => item.status === "dismissed" || item.status === "allowed")),
-      h("details", { class: "group caveats" }, h("summary", {}, "How far to trust this"), caveats.map((caveat) => h("p", {}, caveat))),
-    ),
-  );
+function reasonChips(page) {
+  const open = page.items.filter((item) => item.finding && item.status === "open" && !isMinor(item));
+  const reasons = [...new Set(open.map(({ finding }) => finding.reason))].sort();
+  if (!reasons.includes(page.filter)) page.filter = null;
+  return reasons.map((reason) => {
+    const found = open.filter(({ finding }) => finding.reason === reason);
+    const label = html`<span class="dot" />${found[0].finding.title} <b>${found.length}</b>`;
+    const choose = () => page.set({ filter: page.filter === reason ? null : reason, selection: null, place: null });
+    return button(label, choose, "chip", {
+      key: reason,
+      "data-reason": reason,
+      "aria-pressed": page.filter === reason,
+    });
+  });
+}
+
+function findingsPanel(page) {
+  const { check } = page;
+  const chips = reasonChips(page);
+  const [main, walk] = [page.cards("main"), page.walk()];
+  const place = walk.indexOf(page.selected) + 1;
+  const step = (label, direction) => button(label, () => page.step(direction), "repeats", { disabled: !walk.length });
+  return html`<aside aria-label="Findings">
+    <div class="row steps">
+      ${step("← Previous", -1)}
+      <span class="count small">${place ? `${place} of ${walk.length}` : `${walk.length} open`}</span>
+      ${step("Next →", 1)}
+      ${button("Note", () => page.writeNote(), "", { title: "Write a note on the words at the cursor" })}
+    </div>
+    ${page.settings.shortcuts && html`<p class="keys muted">${KEYS.map(([key, does]) => html`<span><kbd>${key}</kbd> ${does}</span> `)}</p>`}
+    <div class="summary">
+      ${warningsOf(page)}
+      <p class="overall">${check.verdict}</p>
+      <div class="row chips" role="group" aria-label="Show one reason">${chips}</div>
+    </div>
+    <div class="list" tabindex="-1">
+      <ul>${main.map((item) => card(page, item))}</ul>
+      ${!main.length && check.all_clear && html`<p class="muted">${check.all_clear}</p>`}
+      ${foldedCards(page, "minor", "Minor or in quotations, not counted")}
+      ${foldedCards(page, "closed", "Dismissed or allowed")}
+      <details class="group caveats">
+        <summary>How far to trust this</summary>
+        <p>${check.record}</p><p>${page.data.caution}</p>
+      </details>
+    </div>
+  </aside>`;
+}
+
+function warningsOf(page) {
+  const { trouble, check, article } = page;
+  const useDefault = button("Use the default model", () => page.read({ detector: null, types: null }), "link");
+  const usesAnother = article.reading.detector || article.reading.types;
+  const borrowed = article.rules.length + article.packs_off.length > 0;
+  return html`
+    ${
+      trouble &&
+      html`<p class="warning" role="alert">
+      ${trouble.message} ${trouble.model && [button("Try again", () => page.read({}), "link"), " ", usesAnother && useDefault]}
+    </p>`
+    }
+    ${check.warnings?.length > 0 && html`<p class="warning">${check.warnings.join(" ")} ${check.lacks_findings && useDefault}</p>`}
+    ${
+      borrowed &&
+      hint(
+        "This review brought its own style rules, for this article only. ",
+        button("Drop them", () => page.changeArticle({ rules: [], packs_off: [] }), "link"),
+      )
+    }`;
 }

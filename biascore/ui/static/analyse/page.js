@@ -1,292 +1,385 @@
-// The state of the Analyse page, and what a visitor can do to it.
+// What the visitor has selected, and what the pointer and the keys do.
 
-const OPENS_AN_ARTICLE = ["analyse", "example", "file", "earlier"];
-const STEP_KEYS = { arrowright: 1, j: 1, arrowleft: -1, k: -1 };
+const DRAW_MILLISECONDS = 120; // the cards wait for a gap in typing, and the text does not
+const DOUBLE_TAP_MILLISECONDS = 400;
+const NOTHING_CHOSEN = {
+  selection: null,
+  place: null,
+  filter: null,
+  panel: null,
+  showsSources: false,
+  lit: null,
+  chosen: null,
+  wanted: [],
+};
 
-class Page {
-  constructor(parent) {
-    this.root = parent.appendChild(document.createElement("div"));
-    this.outbox = new Outbox();
-    this.draft = tab.get("draft") ?? "";
-    Object.assign(this, { items: [], selection: null, place: null, filter: null, groups: new Set(), panel: null, notice: null, search: "" });
-  }
+class Page extends Desk {
+  root = document.createElement("div");
+  unfolded = new Set();
+  items = [];
+  search = "";
 
-  get review() {
-    return this.data.review;
-  }
-
-  get wholeKey() {
-    return `whole ${this.review?.id}`;
+  constructor() {
+    super();
+    this.root.addEventListener("keydown", (event) => this.onKey(event));
+    // A control that has just gone leaves the focus on the body.
+    document.body.addEventListener(
+      "keydown",
+      (event) => this.root.isConnected && event.target.contains(this.root.getRootNode().host) && this.onKey(event),
+    );
+    for (const type of ["mousedown", "click", "dblclick"])
+      this.root.addEventListener(type, (event) => this.actOnce(event), true);
+    this.root.addEventListener(
+      "dragover",
+      (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+    );
+    this.root.addEventListener("drop", (event) => {
+      const [file] = event.dataTransfer.files;
+      if (!file) return;
+      event.preventDefault();
+      if (this.panel === "style") loadList(this, file);
+      else this.openFile(file);
+    });
   }
 
   get isNarrow() {
-    return getComputedStyle(this.root.querySelector("aside")).position === "static";
+    return matchMedia("(max-width: 860px)").matches;
   }
 
-  update({ data, setStateValue }) {
-    const [before, noted] = [this.data, this.selected && noteKey(this.selected)];
+  async mount({ data, parentElement }) {
     this.data = data;
-    if (data.review?.id !== before?.review?.id) Object.assign(this, { selection: null, place: null, filter: null });
-    this.outbox.receive(data, setStateValue).forEach((action) => this.finish(action));
-    if (data.restored && !before?.restored) this.resume();
-    this.draw();
-    if (noted) this.carryNote(noted);
-  }
-
-  // A note is filed under its sentence, which a fix may have changed while it was being typed.
-  carryNote(key) {
-    const note = typed.get(key);
-    if (note === null || !this.selected || this.items.some((item) => noteKey(item) === key)) return;
-    typed.set(key, null);
-    this.type(noteKey(this.selected), note);
-  }
-
-  resume() {
-    const { problem, model } = replyTo(0, this.data);
-    if (problem) this.complain(problem, model);
-    // The first release kept the analysed text in the draft box too.
-    if (this.draft.replaceAll("\r\n", "\n") === this.review?.text.replaceAll("\r\n", "\n")) this.setDraft("");
-    this.composing = Boolean(this.draft.trim()) && tab.get("composing") !== "no";
-    this.draw();
-    this.saveNotes();
-    this.saveRules();
-  }
-
-  finish(action) {
-    const { reply } = action;
-    if (reply.problem) {
-      if (action.kind === "rules") this.panel = "style";
-      return this.complain(reply.problem, reply.model);
+    if (this.root.parentNode !== parentElement) {
+      parentElement.append(this.root);
+      this.view.setRoot(parentElement);
+      this.set({ panel: null });
     }
-    // What was typed after the action left is still unsaved.
-    if (action.clears && JSON.stringify(typed.get(action.clears[0])) === JSON.stringify(action.clears[1])) typed.set(action.clears[0], null);
-    if (action.kind === "analyse" && action.text === this.draft) this.setDraft("");
-    if (OPENS_AN_ARTICLE.includes(action.kind)) this.compose(false);
-    if (action.data && action.name === this.review?.original) tab.set("original", JSON.stringify({ name: action.name, data: action.data }));
-    if (action.kind === "erase") {
-      typed.clear();
-      tab.set("original", null);
-      this.setDraft("");
-    }
-    if (reply.download) saveFile(reply.download);
-    if (reply.notice) this.tell(reply.notice);
-  }
-
-  send(action) {
-    this.notice = null;
-    this.outbox.add(action);
-    this.draw();
-  }
-
-  act(item, action) {
-    this.send({ ...action, ...addressOf(item), edits: this.review.edits });
-  }
-
-  // Fixing or dismissing the selected item goes on to the next, without moving the page.
-  settle(item, action) {
-    this.saveNotes();
-    const goesOn = item === this.selected;
-    if (goesOn) {
-      const next = this.neighbour(1);
-      this.selection = this.items.indexOf(next) > this.items.indexOf(item) ? addressOf(next) : null;
-    }
-    this.act(item, action);
-    if (goesOn) this.revealCard();
-  }
-
-  async upload(kind, file) {
-    const { bytes } = this.data.limits;
-    if (file.size > bytes) return this.complain(`${file.name} is larger than ${Math.round(bytes / 1e6)} MB, which is the limit. Save a copy without pictures, or paste its text.`);
-    const data = await asBase64(file).catch(() => null);
-    if (data === null) return this.complain(`${file.name} could not be opened. Choose it again.`);
-    this.send({ kind, name: file.name, data });
-  }
-
-  saveNotes() {
-    for (const item of this.items) {
-      const key = noteKey(item);
-      const note = typed.get(key);
-      const isSent = this.outbox.actions.some(({ clears }) => clears?.[0] === key && clears[1] === note);
-      if (note !== null && !isSent) this.act(item, { kind: "decide", note, clears: [key, note] });
+    await (this.started ??= this.start());
+    // Another page has asked for this one.
+    const { sent } = this.data;
+    if (sent && sent.id !== this.lastSent) {
+      this.lastSent = sent.id;
+      const kept = this.store.records.get(`article ${sent.id}`);
+      if (kept) this.open(kept);
+      else
+        this.add({ ...startingFrom(sent.text), id: sent.id, first: sent.text, reading: sent.reading, example: true });
+      this.mentionKeeping();
     }
   }
 
-  saveRules() {
-    const rows = typed.get("rules");
-    if (rows) this.send({ kind: "rules", rows, clears: ["rules", rows] });
+  opened() {
+    this.set({ ...NOTHING_CHOSEN, notice: null });
+    this.root.firstChild.scrollIntoView();
+    if (this.article.first !== null) this.view.contentDOM.blur();
+    else if (!this.isNarrow && document.hasFocus()) this.view.focus();
   }
 
-  type(key, value) {
-    typed.set(key, value);
+  set(change) {
+    Object.assign(this, change);
     this.draw();
-  }
-
-  setDraft(text) {
-    this.draft = text;
-    tab.set("draft", text);
-  }
-
-  compose(composing) {
-    this.composing = composing;
-    tab.set("composing", composing ? "yes" : "no");
-    this.draw();
-  }
-
-  startEditing(sentence) {
-    typed.set(`article ${editKey(sentence)}`, this.review.id);
-    this.type(editKey(sentence), typed.get(editKey(sentence)) ?? sentence.text);
-    this.root.querySelector(".card.selected textarea")?.focus({ preventScroll: true });
-  }
-
-  stranded() {
-    const standing = new Set(this.items.map((item) => editKey(item.sentence)));
-    const saving = new Set(this.outbox.actions.map((action) => action.clears?.[0]));
-    return [...typed.entries.keys()].filter((key) => typed.get(`article ${key}`) === this.review.id && !standing.has(key) && !saving.has(key));
-  }
-
-  unsavedEdits() {
-    const isChanged = (item) => !item.finding && (typed.get(editKey(item.sentence)) ?? item.text) !== item.text;
-    return this.items.filter(isChanged).length + this.stranded().length;
-  }
-
-  show(panel) {
-    if (this.panel === "style") this.saveRules();
-    this.saveNotes();
-    Object.assign(this, { panel, confirming: false });
-    this.draw();
-  }
-
-  confirm(confirming) {
-    this.confirming = confirming;
-    this.draw();
-  }
-
-  searchFor(search) {
-    this.search = search;
-    this.draw();
-  }
-
-  tell(text) {
-    this.notice = text && { text };
-    this.draw();
-  }
-
-  complain(text, model = false) {
-    this.notice = { text, model, isProblem: true };
-    this.draw();
-  }
-
-  passesFilter(item) {
-    return !this.filter || item === this.selected || (item.reason === this.filter && !item.quoted);
-  }
-
-  filterBy(reason) {
-    this.filter = this.filter === reason ? null : reason;
-    this.place = null;
-    this.select(null);
-  }
-
-  // Next and previous go through the writer's own findings, and through quoted ones once they show.
-  walk() {
-    return this.items.filter((item) => item.status === "open" && this.passesFilter(item) && (!item.quoted || this.groups.has("quotations")));
-  }
-
-  neighbour(direction, among = this.walk()) {
-    const ordered = direction > 0 ? among : among.toReversed();
-    const here = this.items.indexOf(this.selected);
-    // With no card open, the walk goes on from where the last one was.
-    const isBeyond = (item) => (here >= 0 ? (this.items.indexOf(item) - here) * direction > 0 : this.place !== null && (item.start - this.place) * direction >= 0);
-    return ordered.find(isBeyond) ?? ordered[0];
-  }
-
-  step(direction, among) {
-    const next = this.neighbour(direction, among);
-    if (next) this.select(next, "article");
-  }
-
-  // `reveal` says what to bring into view: the place in the article too, or only the card.
-  select(item, reveal) {
-    this.saveNotes();
-    this.selection = item ? addressOf(item) : null;
-    this.draw();
-    if (!item || !reveal) return;
-    if (reveal === "article" || this.isNarrow) this.root.querySelector(`[data-place="${item.key}"]`).scrollIntoView({ block: "nearest" });
-    this.revealCard();
-  }
-
-  revealCard() {
-    const list = this.root.querySelector(".list");
-    const [card, frame] = [this.root.querySelector(".card.selected"), list].map((node) => node?.getBoundingClientRect());
-    if (card && !this.isNarrow) list.scrollTop += Math.min(card.top - frame.top, Math.max(0, card.bottom - Math.min(frame.bottom, innerHeight) + 8));
-  }
-
-  onKey(event) {
-    const target = event.composedPath()[0];
-    if (target.matches?.("input, textarea, select")) return event.stopPropagation(); // Streamlit has one-letter shortcuts.
-    if (!this.items.length || this.panel || !this.root.querySelector("aside") || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (sourcesState(this).shown) return event.key === "Escape" && changeSources(this, { lit: null, chosen: null });
-    if (event.key === "Escape") return this.select(null);
-    const direction = STEP_KEYS[event.key.toLowerCase()];
-    if (!direction) return;
-    event.preventDefault();
-    this.step(direction, event.shiftKey ? this.items.filter((item) => !item.finding) : undefined);
-  }
-
-  toolbar() {
-    const { view, edits, can_redo } = this.review;
-    const unsaved = this.unsavedEdits();
-    return h(
-      "header",
-      { class: "toolbar" },
-      h("div", { class: "headline", role: "status" }, h("h1", {}, view.headline), h("span", { class: "progress muted small" }, view.progress), unsaved > 0 && h("span", { class: "tag unsaved" }, `${counted(unsaved, "edit")} not saved`)),
-      h(
-        "div",
-        { class: "row tools" },
-        edits > 0 && button("Undo", () => this.send({ kind: "undo" }), { class: "quiet", title: "Take back the last change to the text" }),
-        can_redo && button("Redo", () => this.send({ kind: "redo" }), { class: "quiet" }),
-        button("Articles", () => this.show("articles"), { class: "quiet" }),
-        button("House style", () => this.show("style"), { class: "quiet" }),
-        button("Settings", () => this.show("settings"), { class: "quiet" }),
-        button("Hand it back", () => this.show("export"), { class: "primary" }),
-      ),
-    );
-  }
-
-  body() {
-    if (!this.data.restored && JSON.parse(tab.get("saved"))?.review) return h("p", { class: "muted" }, "Opening your review…");
-    if (!this.review || this.composing) return intakeOf(this);
-    if (typed.get(this.wholeKey) !== null) return wholeTextEditor(this);
-    const reread = this.review.lacks_findings && button("Read it with the default model", () => this.send({ kind: "models", detector: "biascore", types: "biascore" }), { class: "link" });
-    const { warnings } = this.review.view;
-    return [this.toolbar(), warnings.length > 0 && h("p", { class: "warning" }, warnings.join(" "), " ", reread), viewSwitch(this), sourcesState(this).shown ? sourcesColumns(this) : h("div", { class: "columns" }, articleOf(this), sidePanel(this))];
   }
 
   draw() {
-    this.items = this.review ? itemsOf(this.review, this.outbox.actions) : [];
-    this.selected = this.selection && (locate(this.items, this.selection) ?? successor(this.items, this.selected));
+    clearTimeout(this.drawTimer);
+    if (!this.article) return;
+    this.items = itemsOf(this.check, this.view.state);
+    this.selected = this.items.find((item) => item.id === this.selection);
     this.place = this.selected?.start ?? this.place;
-    this.selection = this.selected ? addressOf(this.selected) : null;
-    if (!this.review?.view.reasons.some(({ reason }) => reason === this.filter)) this.filter = null;
-    const onDrop = (event) => {
-      if (!event.dataTransfer.files.length) return;
-      event.preventDefault();
-      this.upload(this.panel === "style" ? "rules-file" : "file", event.dataTransfer.files[0]);
+    render(pageView(this), this.root);
+    // New underlines would cut an input method short.
+    if (this.view.compositionStarted) this.drawSoon();
+    else underline(this.view, this.showsSources ? sourceUnderlines(this) : wordingUnderlines(this));
+  }
+
+  drawSoon() {
+    clearTimeout(this.drawTimer);
+    this.drawTimer = setTimeout(() => this.draw(), DRAW_MILLISECONDS);
+  }
+
+  edited(update) {
+    if (update.state.field(workField) !== update.startState.field(workField)) {
+      super.edited(update);
+      const map = (at) => (at === null ? at : update.changes.mapPos(Math.min(at, update.changes.length), -1));
+      Object.assign(this, { place: map(this.place), chosen: map(this.chosen) });
+      this.recheck(update.transactions.some(typingIn) ? CHECK_MILLISECONDS : 0);
+      this.root.firstChild.dataset.busy = this.isBusy;
+      this.drawSoon();
+    } else if (update.transactions.some((one) => one.isUserEvent("select"))) {
+      const isPointer = update.transactions.some((one) => one.isUserEvent("select.pointer"));
+      queueMicrotask(() => this.followCursor(isPointer));
+    }
+  }
+
+  checked() {
+    this.draw();
+    if (this.checking || this.checkTimer) return;
+    const { wanted } = this;
+    this.wanted = [];
+    if (!this.trouble) wanted.forEach((fix) => this.fix(...fix));
+  }
+
+  itemAtCursor(isAnySentence) {
+    const at = this.view.state.selection.main.from;
+    const isHere = (item) =>
+      item.start <= at && at <= item.end && !item.question && (item.finding || item.sentence || groupOf(item));
+    const here = itemsOf(this.check, this.view.state).filter(isHere);
+    const isInside = (item) => item.kind === "phrase" && at < item.end;
+    return (
+      here.find(isInside) ??
+      here.find((item) => item.kind === "phrase") ??
+      here.find((item) => isAnySentence || groupOf(item))
+    );
+  }
+
+  followCursor(isPointer) {
+    const { head, empty } = this.view.state.selection.main;
+    if (this.article.first === null || !empty || (this.isNarrow && !isPointer)) return;
+    if (this.showsSources) return this.set({ chosen: head, naming: false, lit: statementAt(this, head)?.name ?? null });
+    // On a phone, a tap that places the cursor makes room for the keyboard.
+    const id = this.isNarrow ? null : (this.itemAtCursor(isPointer)?.id ?? null);
+    if (id !== this.selection) this.select(id);
+  }
+
+  passesFilter(item) {
+    return !this.filter || item === this.selected || item.finding?.reason === this.filter;
+  }
+
+  cards(group) {
+    const isIn = (item) => (groupOf(item) ?? (item === this.selected && "main")) === group && this.passesFilter(item);
+    return this.items.filter(isIn).sort((one, other) => isSerious(other) - isSerious(one));
+  }
+
+  // Next and Previous go through what is open, and through the minor findings once they show.
+  walk() {
+    return [...this.cards("main"), ...(this.unfolded.has("minor") ? this.cards("minor") : [])].filter(
+      (item) => item.status === "open",
+    );
+  }
+
+  step(direction, among = this.walk()) {
+    const ordered = direction > 0 ? among : among.toReversed();
+    const here = ordered.indexOf(this.selected);
+    const isBeyond = (item) => this.place !== null && (item.start - this.place) * direction >= 0;
+    const next = (here < 0 ? ordered.find(isBeyond) : ordered[here + 1]) ?? ordered[0];
+    if (next) this.select(next.id, { reveal: true, focus: true });
+  }
+
+  select(id, { reveal, focus } = {}) {
+    this.set({ selection: id });
+    const [list, card] = [".list", ".card.selected"].map((name) => this.root.querySelector(name));
+    if (focus) (card ?? list)?.focus({ preventScroll: true });
+    if (!card || !this.selected) return;
+    if (reveal) this.reveal(this.selected);
+    const [box, frame] = [card, list].map((node) => node.getBoundingClientRect());
+    if (!this.isNarrow)
+      list.scrollTop += Math.min(
+        box.top - frame.top,
+        Math.max(0, box.bottom - Math.min(frame.bottom, innerHeight) + 8),
+      );
+  }
+
+  reveal({ start }) {
+    this.view.dispatch({
+      effects: EditorView.scrollIntoView(start, { y: this.isNarrow ? "start" : "nearest", yMargin: 50 }),
+    });
+  }
+
+  enterText({ start, end, kind }) {
+    if (this.isNarrow) this.select(null);
+    this.view.dispatch({ selection: { anchor: start, head: kind === "phrase" ? end : start }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  leaveText() {
+    this.view.contentDOM.blur();
+    if (!this.showsSources) this.select(this.itemAtCursor()?.id ?? this.selection, { focus: true });
+  }
+
+  writeNote() {
+    const isBefore = ({ sentence, start }) => sentence && start <= this.view.state.selection.main.from;
+    const item =
+      (!this.selected?.question && this.selected) || this.itemAtCursor(true) || this.items.findLast(isBefore);
+    this.select(item?.id ?? null, { reveal: true });
+    this.root.querySelector(".card.selected textarea")?.focus({ preventScroll: true });
+  }
+
+  mark(patch, userEvent) {
+    this.view.dispatch({ effects: setMarks.of(patch), userEvent });
+    this.draw();
+  }
+
+  // What `change` does not mention, the verdict or the note, stays as it was.
+  decide({ id }, change, userEvent) {
+    const item = itemsOf(this.check, this.view.state).find((one) => one.id === id);
+    if (!item) return;
+    const words = { start: item.start, end: item.end, text: this.view.state.sliceDoc(item.start, item.end) };
+    const mark = {
+      kind: item.kind,
+      verdict: null,
+      note: "",
+      ...words,
+      ...this.work.marks[id],
+      ...(change.verdict && words),
+      ...change,
     };
-    const onDragOver = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
-    const unkept = tab.refused.size > 0 && h("p", { class: "warning", role: "alert" }, "This browser would not store your work, so a reload would lose it. Download the review as JSON to keep it.");
-    const attributes = { class: classes("biascore page", this.selected && "has-selection"), "aria-busy": this.outbox.actions.length > 0, onDrop, onDragOver };
-    render(h("div", attributes, unkept, h("div", {}, this.body()), !this.panel && noticeOf(this), dialogOf(this)), this.root);
+    // An emptied note with no finding keeps its card while it is being typed in.
+    this.mark({ [id]: mark.verdict || mark.note || (userEvent && !item.sentence) ? mark : null }, userEvent);
+  }
+
+  reopen({ decided }) {
+    this.mark(
+      Object.fromEntries(decided.map(({ id, note }) => [id, note ? { ...this.work.marks[id], verdict: null } : null])),
+    );
+  }
+
+  dismiss(item) {
+    this.settle(item, () =>
+      item.question ? this.mark({ [item.id]: { kind: "question" } }) : this.decide(item, { verdict: "dismissed" }),
+    );
+  }
+
+  // A fix was made to fit its paragraph, so after a change there it waits for the next check.
+  fix(id, replacement, count = 1) {
+    this.draw();
+    const item = this.items.find((one) => one.id === id && one.finding && one.status === "open");
+    const found = item ? alike(this, item, replacement).slice(0, count > 1 ? undefined : 1) : [];
+    if (found[0]?.item !== item || found.length !== count) {
+      return this.complain(new Error("That fix no longer fits, since the text has changed. Choose again."));
+    }
+    const { state } = this.view;
+    let isStale = false;
+    this.check.since.iterChangedRanges((_from, _to, from, to) => {
+      const paragraphs = { start: state.doc.lineAt(from).from, end: state.doc.lineAt(to).to };
+      isStale ||= found.some(({ fix }) => overlaps(fix, paragraphs));
+    });
+    if (isStale)
+      return void (this.wanted = [...this.wanted.filter(([other]) => other !== id), [id, replacement, count]]);
+    const changes = found.flatMap(({ item, fix }) => changesOf(item.finding, fix, state));
+    this.settle(item, () => this.view.dispatch({ changes, userEvent: "fix" }));
+  }
+
+  // The next card opens, and the article stays where it is, unless the card would hide its words.
+  settle(item, act) {
+    const walk = this.walk();
+    const isWriting = this.root.querySelector(".cm-content:focus, textarea:focus, input:focus");
+    const later = item === this.selected && !isWriting ? walk.slice(walk.indexOf(item) + 1) : null;
+    act();
+    this.draw();
+    if (!later) return;
+    const open = new Set(this.walk().map(({ id }) => id));
+    this.select(later.find(({ id }) => open.has(id))?.id ?? null, {
+      focus: true,
+      reveal: this.isNarrow || this.usesKeys,
+    });
+  }
+
+  travel(way) {
+    if (this.wanted.length) return void (this.wanted = this.wanted.slice(0, -1));
+    const step = travel(this.view.state, way);
+    if (!step) return;
+    this.view.dispatch(step);
+    // A decision changes no text, so its card shows what happened.
+    const [id] = step.changes.empty && !this.showsSources ? Object.keys(step.effects.value) : [];
+    this.select(id ?? this.selection);
+  }
+
+  compare(text) {
+    this.server.ask("attention", { text });
+    this.server.waiting.clear(); // the reply is another page
+    this.checking = null;
+    this.recheck(RESEND_MILLISECONDS);
+  }
+
+  async show(panel) {
+    const term = this.root.querySelector(".rule [name=term]");
+    const isUnsaved = term && term.value !== term.defaultValue;
+    if (isUnsaved && !(await this.confirm(`You have not added “${term.value}”. Close without it?`, "Close without it")))
+      return;
+    this.root.querySelector("dialog")?.close(); // gives the focus back
+    this.set({ panel, editing: null, unclear: null, search: "", notice: null });
+  }
+
+  confirm(text, yes) {
+    return new Promise((resolve) => {
+      const answer = (value) => {
+        this.root.querySelector("dialog.question").close();
+        this.set({ question: null });
+        resolve(value);
+      };
+      this.set({ question: { text, yes, answer } });
+    });
+  }
+
+  tell(text, action) {
+    this.set({ notice: text && { text, action } });
+  }
+
+  complain({ message }) {
+    this.set({ notice: { text: message, isProblem: true } });
+  }
+
+  // After a press, something else may lie under the pointer, so a double click's second half is dropped.
+  actOnce(event) {
+    const { pressed } = this;
+    const isNear = pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 20;
+    const isDoubleTap =
+      isNear && pressed.pointerType === "touch" && event.timeStamp - pressed.timeStamp < DOUBLE_TAP_MILLISECONDS;
+    const isSecond = event.detail === 2 || (event.detail > 2 && !event.target.closest(".repeats"));
+    if (pressed && event.detail > 0 && (isSecond || isDoubleTap)) {
+      event.preventDefault();
+      return event.stopPropagation();
+    }
+    if (event.type === "mousedown") Object.assign(this, { pressed: null, usesKeys: false });
+    if (
+      event.type === "click" &&
+      event.detail &&
+      event.target.closest("button, .card") &&
+      !event.target.closest("textarea, input")
+    )
+      this.pressed = event;
+  }
+
+  onKey(event) {
+    event.stopPropagation(); // Streamlit has one-letter shortcuts
+    const { target, shiftKey } = event;
+    const key = event.key?.toLowerCase();
+    if (this.panel || this.question || event.altKey || event.isComposing || event.defaultPrevented || !this.article)
+      return;
+    if (event.ctrlKey || event.metaKey) {
+      const way = key === "y" || (key === "z" && shiftKey) ? "redo" : key === "z" && "undo";
+      if (!way || target.matches("input")) return;
+      event.preventDefault();
+      return this.travel(way);
+    }
+    if (key === "escape")
+      return this.showsSources
+        ? this.set({ lit: null, chosen: null })
+        : this.select(target.matches("textarea") ? this.selection : null, { focus: true });
+    if (target.matches("input, textarea, select, .cm-content") || this.showsSources || this.article.first === null)
+      return;
+    if (event.repeat && ["enter", "f", "d"].includes(key)) return event.preventDefault();
+    const act = this.keyAction(key === "enter" && target.matches(".card") ? "f" : key, shiftKey);
+    if (!act || !this.settings.shortcuts) return;
+    event.preventDefault();
+    this.usesKeys = true;
+    act();
+  }
+
+  keyAction(key, bySentence) {
+    const item = this.selected;
+    const among = bySentence ? this.items.filter((one) => one.sentence && !one.finding) : undefined;
+    const [first] = (item?.status === "open" && item.finding?.fixes) || [];
+    return {
+      j: () => this.step(1, among),
+      k: () => this.step(-1, among),
+      f: () => first && this.fix(item.id, first.replacement),
+      d: () => item?.status === "open" && !item.decided.length && this.dismiss(item),
+      n: () => this.writeNote(),
+      e: () => (item ? this.enterText(item) : this.view.focus()),
+    }[{ arrowright: "j", arrowleft: "k" }[key] ?? key];
   }
 }
 
+// The page outlives a visit to another of the dashboard's pages.
 export default function (component) {
-  const page = (component.parentElement.page ??= new Page(component.parentElement));
-  page.update(component);
-  page.listener ??= (event) => page.onKey(event);
-  document.body.addEventListener("keydown", page.listener);
-  const watcher = page.outbox.resendOnReconnecting();
-  return () => {
-    document.body.removeEventListener("keydown", page.listener);
-    watcher.disconnect();
-  };
+  (window.biascorePage ??= new Page()).mount(component);
 }

@@ -1,114 +1,148 @@
-// The dialogs: articles, house style, settings and handing back.
+// Bringing an article, and the dialogs: articles, settings and handing back.
 
-const ROWS_SHOWN = 50;
-const STATUSES = ["avoid", "ban", "allow"];
+const titleOf = (article) => shorten(article.text.trim().split("\n")[0], 60) || "An empty article";
+
+function keepingLine(page) {
+  if (page.store.keeps) {
+    const stop = button("Don't keep anything on this computer", () => page.stopKeeping(), "link");
+    return hint("Your articles, decisions and house style are kept in this browser, even after it is closed. ", stop);
+  }
+  return hint(
+    "Nothing is kept on this computer, so your work goes when you reload or close this tab. ",
+    button("Keep my work here", () => page.keep(true), "link"),
+  );
+}
+
+function intakeHead({ article }) {
+  return html`<header>
+    <h1>${article.warning ? "Check the text that was read" : "Find biased wording before your readers do"}</h1>
+    ${
+      article.warning
+        ? html`<p class="warning">${article.warning}</p>`
+        : html`<p>Paste an article to see the slanted words, why, and a fix. It is read on this server, never saved there, and sent nowhere else.</p>`
+    }
+  </header>`;
+}
+
+function intakeFoot(page) {
+  const { suffixes, formats, examples } = page.data;
+  const example = ([name, text]) => button(name, () => page.add({ ...startingFrom(text), first: text, example: true }));
+  return html`<div class="stack">
+    <div class="row">
+      ${button("Analyse", () => page.begin(), "primary wide")}
+      ${filePicker("Open a file", suffixes.article, (file) => page.openFile(file))}
+      <span class="spacer" />
+      <span>${panelButtons(page)}</span>
+    </div>
+    ${hint(`A file can be ${formats.join(", ")}, or a review saved as JSON.`)}
+    <div class="row"><span class="muted">Or try an example:</span>${Object.entries(examples).map(example)}</div>
+    ${keepingLine(page)}
+  </div>`;
+}
+
+const panelButtons = (page) =>
+  ["articles", "style", "settings"].map((name) => button(PANELS[name][0], () => page.show(name), "quiet"));
 
 function articlesPanel(page) {
-  const { earlier, limits } = page.data;
-  const andClose = (act) => () => {
-    page.show(null);
-    act();
+  const remove = async (article) => {
+    if (await page.confirm(`Erase “${titleOf(article)}” and your work on it? This cannot be undone.`, "Yes, erase"))
+      page.erase([article]);
   };
-  const erase = page.confirming
-    ? [h("span", {}, "Erase them all from this tab? This cannot be undone."), button("Yes, erase", andClose(() => page.send({ kind: "erase" })), { class: "danger" }), button("Keep them", () => page.confirm(false))]
-    : button("Erase this article and all earlier ones", () => page.confirm(true), { class: "link" });
-  return [
-    page.review && h("div", { class: "row" }, button("New article", andClose(() => page.compose(true)), { class: "primary" }), button("Edit the whole text", andClose(() => page.type(page.wholeKey, page.review.text.replaceAll("\r\n", "\n"))))),
-    h("h3", {}, "Earlier articles"),
-    h("p", { class: "muted small" }, `This browser tab keeps up to ${limits.kept}, with your work.`),
-    h("div", { class: "stack" }, earlier.map((label, index) => button(label, andClose(() => page.send({ kind: "earlier", index }))))),
-    h("div", { class: "row erase" }, erase),
-  ];
-}
-
-function rulesTable(page) {
-  const rows = typed.get("rules") ?? page.data.rules;
-  const change = (index, column, value) => page.type("rules", Object.assign([...rows], { [index]: { ...blank, ...rows[index], [column]: value } }));
-  const blank = { term: "", status: STATUSES[0], replacement: "", note: "" };
-  const wanted = page.search.toLowerCase();
-  const found = [...rows.keys()].filter((index) => rows[index].term.toLowerCase().includes(wanted) || index >= page.data.rules.length);
-  const line = (index) => {
-    const row = rows[index] ?? blank;
-    const box = (column, label) => h("input", { type: "text", "aria-label": label, placeholder: label, value: row[column], onInput: ({ target }) => change(index, column, target.value) });
-    return h(
-      "div",
-      { key: index, class: "rule" },
-      box("term", "Term"),
-      h("select", { "aria-label": "Status", value: row.status, onChange: ({ target }) => change(index, "status", target.value) }, STATUSES.map((status) => h("option", {}, status))),
-      box("replacement", "Replacement"),
-      box("note", "Note for the writer"),
-      button("×", () => page.type("rules", rows.filter((_, at) => at !== index)), { class: "quiet close", "aria-label": `Remove ${row.term}`, disabled: index === rows.length }),
-    );
+  const removeAll = async () => {
+    if (await page.confirm("Erase every article and your work on them? This cannot be undone.", "Yes, erase"))
+      page.erase(page.store.articles);
   };
-  return [
-    rows.length > ROWS_SHOWN && h("input", { type: "search", "aria-label": "Find a term", placeholder: `Find among ${counted(rows.length, "term")}`, value: page.search, onInput: ({ target }) => page.searchFor(target.value) }),
-    found.length > ROWS_SHOWN && h("p", { class: "muted small" }, `These are the last ${ROWS_SHOWN}. Search to reach the others.`),
-    h("div", { class: "rules" }, [...found.slice(-ROWS_SHOWN), rows.length].map(line)),
-  ];
-}
-
-function stylePanel(page) {
-  const isOn = (pack) => page.outbox.actions.findLast((action) => action.pack === pack.id)?.on ?? pack.on;
-  const pack = (pack) =>
-    h("label", { class: "pack" }, h("input", { type: "checkbox", checked: isOn(pack), onChange: ({ target }) => page.send({ kind: "pack", pack: pack.id, on: target.checked }) }), h("span", {}, h("strong", {}, `${pack.title}.`), " ", h("span", { class: "muted" }, pack.description)));
-  const afterSaving = (act) => (value) => {
-    page.saveRules();
-    act(value);
+  const line = (article) => {
+    const when = new Date(article.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const about = [
+      when,
+      article.first === null && "not analysed",
+      article.isCopy && "a second version",
+      article.id === page.article.id && "open",
+    ];
+    return html`<li key=${article.id} class="head">
+      ${button(html`${titleOf(article)}<br /><span class="muted small">${about.filter(Boolean).join(", ")}</span>`, () => page.open(article), "earlier")}
+      ${button("Erase", () => remove(article), "link", { "aria-label": `Erase ${titleOf(article)}` })}
+    </li>`;
   };
-  return [
-    h("h3", {}, "Your desk's terms"),
-    h("p", { class: "muted small" }, "A term to avoid or ban is underlined wherever it stands, and an allowed one never is. What you type is saved when you close this."),
-    rulesTable(page),
-    h(
-      "div",
-      { class: "row" },
-      filePicker("Add from a spreadsheet", page.data.suffixes.style, afterSaving((file) => page.upload("rules-file", file))),
-      button("Download to share", afterSaving(() => page.send({ kind: "export-rules" })), { disabled: !(typed.get("rules") ?? page.data.rules).length }),
-    ),
-    h("h3", {}, "Bundled rules"),
-    page.data.packs.map(pack),
-  ];
+  return html`
+    <p class="row">
+      ${button("New article", () => page.add(), "primary")}
+      ${filePicker("Open a file", page.data.suffixes.article, (file) => page.openFile(file))}
+    </p>
+    <ul class="stack">${page.store.articles.map(line)}</ul>
+    <p>${button("Erase all articles", removeAll, "link")}</p>
+    ${keepingLine(page)}`;
 }
 
 function settingsPanel(page) {
-  const { review } = page;
-  const { models } = page.data;
-  const level = page.outbox.actions.findLast((action) => action.level)?.level ?? review?.level;
-  const chosen = page.outbox.actions.findLast((action) => action.kind === "models") ?? { detector: models.detector.chosen, types: models.types.chosen };
-  const choice = (job, label) => {
-    const onChange = ({ target }) => page.send({ kind: "models", detector: chosen.detector, types: chosen.types, [job]: target.value });
-    const names = new Set([...Object.keys(models[job].about), chosen[job]]);
-    return [h("label", { class: "field" }, label, h("select", { value: chosen[job], onChange }, [...names].map((name) => h("option", {}, name)))), h("p", { class: "muted small" }, models[job].about[chosen[job]])];
+  const { reading } = page.article;
+  const chosen = typeof reading.threshold === "number" ? null : (reading.level ?? "Standard");
+  const level = (name) =>
+    button(name, () => page.read({ level: name, threshold: null }), "", { "aria-pressed": name === chosen });
+  const model = (job, label) => {
+    const [about, name] = [page.data.models[job], reading[job] ?? page.data.default_model];
+    const choose = (other) => page.read({ [job]: other === page.data.default_model ? null : other, threshold: null });
+    return [
+      choice(
+        label,
+        [...new Set([...Object.keys(about), name])].map((one) => [one]),
+        name,
+        choose,
+      ),
+      hint(about[name]),
+    ];
   };
-  return [
-    review && [
-      h("h3", {}, "Sensitivity"),
-      h("div", { class: "row levels", role: "group", "aria-label": "Sensitivity" }, review.levels.map((name) => button(name, () => page.send({ kind: "sensitivity", level: name }), { "aria-pressed": name === level }))),
-      h("p", { class: "muted small" }, "Lower shows only the strongest findings. Higher misses less, with more false alarms."),
-      h("p", { class: "record small" }, review.caveats[0]),
-    ],
-    h("h3", {}, "Models"),
-    choice("detector", "Finds bias"),
-    choice("types", "Names its type"),
-  ];
+  return html`
+    <h3>Sensitivity</h3>
+    <div class="row levels" role="group" aria-label="Sensitivity">${page.data.levels.map(level)}</div>
+    ${hint("Lower shows only the strongest findings. Higher misses less, with more false alarms.")}
+    <p class="record small">${page.check.record}</p>
+    <h3>Models</h3>
+    ${model("detector", "Finds bias")}${model("types", "Names its type")}
+    ${page.trouble && warningsOf(page)}
+    <h3>Keys</h3>
+    ${checkbox("Use single keys, such as J and K, outside the text", page.settings.shortcuts, (shortcuts) => page.changeSettings(() => ({ shortcuts })))}`;
 }
 
 function handBackPanel(page) {
-  const { exports, original, text } = page.review;
-  const author = tab.get("author") ?? "";
-  const download = (format, attributes) => button(exports[format], () => page.send({ kind: "export", format, author: tab.get("author") ?? "" }), attributes);
-  const copy = () => navigator.clipboard.writeText(text).then(() => page.tell("The revised text is on the clipboard."), () => page.complain("The browser would not copy it. Download the revised text instead."));
-  const unsaved = page.unsavedEdits();
-  return [
-    unsaved > 0 && h("p", { class: "warning" }, `You have ${counted(unsaved, "edit")} that you have not saved. No file will have ${unsaved === 1 ? "it" : "them"} until you do.`),
-    h("div", { class: "stack" }, download("docx", { class: "primary" })),
-    /\.docx$/i.test(original ?? "")
-      ? h("p", { class: "muted small" }, `You get ${original} back, with your edits tracked and the open findings as comments.`)
-      : h("p", { class: "muted small" }, "You get a new document, with your edits tracked and the open findings as comments. ", !original && ["If the article came as a Word or Markdown file, ", filePicker("choose that file", [".docx", ".md"], (file) => page.upload("attach", file), { class: "link" }), " to get it back with its layout."]),
-    h("label", { class: "field" }, "Your name, for the changes and comments", h("input", { type: "text", placeholder: "biascore", value: author, onInput: ({ target }) => tab.set("author", target.value) })),
-    h("h3", {}, "Other ways"),
-    h("div", { class: "stack two" }, navigator.clipboard && button("Copy the revised text", copy), Object.keys(exports).filter((format) => format !== "docx").map((format) => download(format))),
-  ];
+  const { exports } = page.data;
+  const { original, article } = page;
+  const offer = (format, looks) => button(exports[format], () => page.handBack(format), looks);
+  const copy = () =>
+    navigator.clipboard.writeText(page.view.state.doc.toString()).then(
+      () => page.tell("The revised text is on the clipboard."),
+      () => page.complain(new Error("The browser would not copy it. Download the revised text instead.")),
+    );
+  const attach = (label) => filePicker(label, [".docx", ".md"], (file) => page.attach(file), "link");
+  const unusable = { docx: true, md: !/\.md$/i.test(original?.name), labels: !page.check.has_labels };
+  const holds = "with your edits tracked and the open findings as comments.";
+  const isWord = /\.docx$/i.test(original?.name);
+  return html`
+    ${
+      article.file &&
+      !original &&
+      html`<p class="warning">
+      This browser no longer has ${article.file}. To get it back with its layout, ${attach("choose that file")}.
+    </p>`
+    }
+    <div class="stack">${offer("docx", "primary")}</div>
+    ${hint(
+      isWord ? `You get ${original.name} back, ${holds}` : `You get a new document, ${holds} `,
+      !article.file &&
+        html`If the article came as a Word or Markdown file, ${attach("choose that file")} to get it back with its layout.`,
+    )}
+    <label class="field">Your name, for the changes and comments
+      <input type="text" placeholder="biascore" value=${page.settings.author}
+        onInput=${({ target: { value } }) => page.changeSettings(() => ({ author: value }))} />
+    </label>
+    <h3>Other ways</h3>
+    <div class="stack two">
+      ${navigator.clipboard && button("Copy the revised text", copy)}
+      ${Object.keys(exports)
+        .filter((format) => !unusable[format])
+        .map((format) => offer(format))}
+    </div>`;
 }
 
 const PANELS = {
@@ -118,31 +152,106 @@ const PANELS = {
   export: ["Hand it back", handBackPanel],
 };
 
-function dialogOf(page) {
-  if (!page.panel) return null;
-  const [title, contents] = PANELS[page.panel];
-  const close = (event) => {
+function dialog(name, label, close, contents) {
+  const show = (node) => node && queueMicrotask(() => node.isConnected && !node.open && node.showModal());
+  const onMouseDown = ({ target, currentTarget }) => target === currentTarget && close();
+  const onCancel = (event) => {
     event.preventDefault();
-    page.show(null);
+    if (event.target === event.currentTarget) close(); // a file chooser's cancel comes here too
   };
-  return h(
-    "dialog",
-    { key: page.panel, class: page.panel, "aria-label": title, ref: (node) => node && queueMicrotask(() => node.isConnected && !node.open && node.showModal()), onCancel: close, onMouseDown: (event) => event.target === event.currentTarget && close(event) },
-    h("div", { class: "body" }, h("div", { class: "head" }, h("h2", {}, title), button("Done", close)), contents(page), noticeOf(page)),
-  );
+  return html`<dialog key=${name} class=${name} aria-label=${label} ref=${show} onCancel=${onCancel} onMouseDown=${onMouseDown}>
+    <div class="body">${contents}</div>
+  </dialog>`;
 }
 
-// A message floats over the page, so that it is seen wherever the visitor has scrolled to.
+function panelDialog(page) {
+  const [title, contents] = PANELS[page.panel];
+  const close = () => page.show(null);
+  const head = html`<div class="head"><h2>${title}</h2>${button("Done", close)}</div>`;
+  return dialog(page.panel, title, close, [head, html`<div>${contents(page)}</div>`, noticeOf(page)]);
+}
+
+function questionDialog({ question: { text, yes, answer } }) {
+  const buttons = html`<div class="row">${button("Cancel", () => answer(false))}${button(yes, () => answer(true), "danger")}</div>`;
+  return dialog("question", text, () => answer(false), [html`<p>${text}</p>`, buttons]);
+}
+
+// A message floats, so that it moves nothing and is seen wherever the visitor has scrolled to.
 function noticeOf(page) {
-  const { notice } = page;
-  if (!notice) return null;
-  const usesAnother = Object.values(page.data.models).some((model) => model.chosen !== "biascore");
-  const useDefault = () => page.send({ kind: "models", detector: "biascore", types: "biascore" });
-  return h(
-    "div",
-    { class: classes("notice", notice.isProblem && "problem"), role: notice.isProblem ? "alert" : "status" },
-    h("span", {}, notice.text),
-    notice.model && button(usesAnother ? "Use the default model" : "Stay with the default model", useDefault),
-    button("×", () => page.tell(null), { class: "quiet close", "aria-label": "Close the message" }),
-  );
+  if (!page.notice) return null;
+  const { text, isProblem, action } = page.notice;
+  const act = () => {
+    page.tell(null);
+    action[1]();
+  };
+  return html`<div class=${classes("notice", isProblem && "problem")} role=${isProblem ? "alert" : "status"}>
+    <span>${text}</span>
+    ${action && button(action[0], act)}
+    ${button("×", () => page.tell(null), "quiet close", { "aria-label": "Close the message" })}
+  </div>`;
+}
+
+function toolbar(page) {
+  const { headline = page.trouble ? "Not checked" : "Reading…", progress } = page.check;
+  const travel = (label, way, steps) =>
+    button(label, () => page.travel(way), "quiet repeats", { "aria-disabled": !steps.length });
+  const asked = openQuestions(page).length;
+  const tab = (label, shown) =>
+    button(label, () => page.set({ showsSources: shown, selection: null, chosen: null }), "", {
+      "aria-pressed": page.showsSources === shown,
+    });
+  return html`
+    <header class="toolbar">
+      <div class="status" role="status"><h1>${headline}</h1><span class="progress muted small">${progress}</span></div>
+      <div class="row tools">
+        ${travel("Undo", "undo", page.work.past)}${travel("Redo", "redo", page.work.future)}
+        ${panelButtons(page)}
+        ${button("Hand it back", () => page.show("export"), "primary")}
+      </div>
+    </header>
+    <nav class="views" aria-label="View">
+      ${tab("Wording", false)}
+      ${tab(["Sources", asked > 0 && html`<span class="asked">${counted(asked, "question")}</span>`], true)}
+      ${choice("Kind of copy", Object.entries(page.data.profiles), page.article.profile, (profile) => page.changeArticle({ profile }))}
+    </nav>`;
+}
+
+function legend(page) {
+  const wording = [
+    ["finding open clear", "clear case"],
+    ["finding open", "mild case"],
+    ["finding open quoted", "in a quotation"],
+    ["sentence flagged writer", "biased sentence"],
+  ];
+  const entries = page.showsSources
+    ? [
+        ["statement", "quoted or reported"],
+        ["lit", "selected"],
+      ]
+    : wording;
+  return html`<div class="key">
+    ${entries.map(([looks, label]) => html`<span class=${looks}>${label}</span>`)}<span class="credit">${page.check.credit}</span>
+  </div>`;
+}
+
+// The editor keeps its place in the tree, so that it keeps the focus.
+function pageView(page) {
+  const isNew = page.article.first === null;
+  const hold = (node) => node && !node.contains(page.view.dom) && node.append(page.view.dom);
+  const hasSheet = page.selected || page.chosen !== null;
+  return html`<div class=${classes("biascore page", isNew && "intake", hasSheet && "has-sheet")} data-busy=${page.isBusy}>
+    <div>${isNew ? intakeHead(page) : toolbar(page)}</div>
+    <div class=${classes("columns", page.showsSources && "sources")}>
+      <div class="sheet"><div class="article" ref=${hold} />${!isNew && legend(page)}</div>
+      ${isNew ? intakeFoot(page) : page.showsSources ? sourcesPanel(page) : findingsPanel(page)}
+    </div>
+    ${
+      page.store.failed &&
+      html`<p class="warning unkept" role="alert">
+      This browser would not store your work: it is full, or refuses. Erase some articles, or download the review under Hand it back.
+    </p>`
+    }
+    <div>${page.panel ? panelDialog(page) : noticeOf(page)}</div>
+    <div>${page.question && questionDialog(page)}</div>
+  </div>`;
 }
