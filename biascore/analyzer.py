@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import cast
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from biascore.errors import InputError
 from biascore.fixes.findings import finding_of
 from biascore.models.reading import Detector, Reading, Role, TypeModel
+from biascore.models.registry import DEFAULT, load_detector
 from biascore.models.sentence_cache import SentenceCache
-from biascore.report import Finding, Models, Report, Sentence, Word
+from biascore.report import Models, Report, Sentence
 from biascore.report.levels import NEWS, profile_named
 from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
@@ -22,8 +24,12 @@ from biascore.text.language import looks_english
 from biascore.text.spans import Span
 from biascore.text.words import trim
 
+if TYPE_CHECKING:
+    from biascore.models.findings_model import FindingsModel
+
 NOT_ENGLISH = "This does not look like English. The models read English only, so ignore the flags."
 NO_SPEAKERS = "These models find no speakers, so no sources are listed."
+BORROWED = f"The fixes and speakers come from the default model, {DEFAULT}."
 _PROGRESS_STEP, _SILENT_STEP = 48, 4096
 _PACKS_ONLY = Style()
 _WORDLESS = Reading(0.0)  # Emoji and rows of dashes have no wording for a model to judge.
@@ -84,6 +90,15 @@ class Analyzer:
     def revisions(self) -> dict[str, str]:
         """The commit of each model that came from the hub, by its name."""
         return {m.name: m.revision for m in (self.detector, self.types) if m.revision}
+
+    @cached_property
+    def _reader(self) -> "FindingsModel | None":
+        """The model that gives fixes and speakers. An older findings model borrows the default."""
+        for model in (self.detector, self.types):
+            if getattr(model, "finds_roles", False):
+                return cast("FindingsModel", model)
+        marks_phrases = self.detector.finding_threshold is not None
+        return cast("FindingsModel", load_detector(DEFAULT)) if marks_phrases else None
 
     def made(self, report: Report) -> bool:
         """A name alone does not tell, since the weights under it may have been replaced."""
@@ -149,11 +164,14 @@ class Analyzer:
     def _read(self, sentences: list[str]) -> list[Reading]:
         """Unflagged sentences get types too, so that a lower threshold needs no model."""
         readings = self.detector.read(sentences)
-        if self.types is self.detector:
+        if self._reader and self._reader is not self.detector:
+            others = self._reader.read(sentences, [reading.phrases for reading in readings])
+            readings = [
+                replace(other, probability=one.probability)
+                for one, other in zip(readings, others, strict=True)
+            ]
+        if self.types is (self._reader or self.detector):
             return readings
-        if _finds_roles(self.types) and not _finds_roles(self.detector):
-            pairs = zip(readings, cast(Detector, self.types).read(sentences), strict=True)
-            return [replace(one, types=other.types, roles=other.roles) for one, other in pairs]
         types = self.types.classify(sentences)
         return [replace(r, types=kinds) for r, kinds in zip(readings, types, strict=True)]
 
@@ -164,9 +182,10 @@ class Analyzer:
             for span, reading in read
             for role in reading.roles
         ]
-        has_speakers = _finds_roles(self.detector) or _finds_roles(self.types)
-        sources = find_sources(doc, roles) if has_speakers else ()
+        sources = find_sources(doc, roles) if self._reader else ()
         warnings = self.detector.warnings + (() if looks_english(doc.text) else (NOT_ENGLISH,))
+        if self._reader not in (self.detector, self.types):
+            warnings += (BORROWED if self._reader else NO_SPEAKERS,)
         for_findings, offset = self.detector.finding_threshold, None
         if for_findings is not None:
             offset = logit_offset(self.threshold, for_findings)
@@ -178,7 +197,7 @@ class Analyzer:
             Models(self.detector.name, self.types.name),
             quotations=tuple(Place(*span) for span in doc.quotations),
             sources=sources,
-            warnings=warnings + (() if has_speakers else (NO_SPEAKERS,)),
+            warnings=warnings,
             fingerprint=self.fingerprint,
             revisions=self.revisions,
             finding_offset=offset,
@@ -192,10 +211,6 @@ def _has_words(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def _finds_roles(model: Detector | TypeModel) -> bool:
-    return getattr(model, "finding_threshold", None) is not None
-
-
 def _sentence(doc: Doc, span: Span, reading: Reading, messages: Messages) -> Sentence:
     """With every finding hidden, until a threshold is set."""
     words = [token.span for token in doc.tokens_in(span) if token.is_word]
@@ -207,16 +222,5 @@ def _sentence(doc: Doc, span: Span, reading: Reading, messages: Messages) -> Sen
         biased=False,
         mostly_quoted=2 * sum(map(doc.is_quoted, words)) > len(words),
         types=reading.types,
-        hidden_findings=findings or _loaded_words(doc, span, reading),
+        hidden_findings=findings,
     )
-
-
-def _loaded_words(doc: Doc, sentence: Span, reading: Reading) -> tuple[Finding, ...]:
-    """An adapter marks pieces of words, and gives no reasons."""
-    scores: dict[Span, float] = {}
-    for piece, score in reading.loaded:
-        for token in doc.tokens_in(piece.shifted(sentence.start)):
-            if token.is_word:
-                scores[token.span] = max(round(score, 4), scores.get(token.span, 0.0))
-    words = (Word(doc[at], *at, score, doc.is_quoted(at)) for at, score in scores.items())
-    return tuple(map(Finding.of_word, words))

@@ -7,12 +7,14 @@ import random
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -21,12 +23,22 @@ from cyclopts import App
 import biascore
 from biascore import stats
 from biascore.errors import InputError
+from biascore.fixes.fixes import fixes_for
+from biascore.models.devices import pick_device
+from biascore.models.reading import Phrase
+from biascore.models.registry import DEFAULT, load_detector
 from biascore.report import Models, Report, Sentence
+from biascore.research.data.findings import LABELS, Labelled, read_texts, with_texts
+from biascore.research.data.sentences import sentence_id
 from biascore.research.evaluation import speakers
 from biascore.research.evaluation.speakers import read_records
+from biascore.research.training.desk import RECIPE, teach
+from biascore.research.training.findings_folder import findings_f1
+from biascore.research.training.glossary import revised_words
 from biascore.story.messages import implication
 from biascore.style import Style, apply_style
 from biascore.style.packs import FOLDER
+from biascore.text.doc import Doc
 from biascore.text.documents import read_document, read_file
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
@@ -41,6 +53,8 @@ LAYOUTS: dict[str, Callable[[list[str]], str]] = {
 }
 _PLANTED, _JUDGED = FOLDER / "planted.json", FOLDER / "judged.csv"
 _RULE_KEY = ["held_out", "article", "start", "end", "rule"]
+_JUDGED_FIXES = LABELS / "judged-first-fixes.csv"
+_FIX_KEY = ["sentence", "start", "replacement", "sure"]
 _PROCESSORS = {
     "one thread": {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     "no AVX instructions": {
@@ -56,6 +70,16 @@ def show(name: str, outcomes: Iterable[object]) -> None:
     share = stats.share(hits := list(map(bool, outcomes)))
     interval = f"{share.estimate:.1%} ({share.low:.0%} to {share.high:.0%})"
     print(f"{name}: {sum(hits)} of {len(hits)}, {interval}")
+
+
+def verdicts(stored: Path, sheet: Path | None, key: list[str]) -> pd.DataFrame:
+    """The stored verdicts, or those of a newly judged sheet, which take their place."""
+    judged = pd.read_csv(sheet or stored, dtype=str, keep_default_na=False)[[*key, "right"]]
+    if not judged["right"].isin(["0", "1"]).all():
+        sys.exit("Give every row a 1 or a 0 under right.")
+    if sheet:
+        judged.to_csv(stored, index=False)
+    return judged
 
 
 def boundaries(sentences: Iterable[str]) -> set[int]:
@@ -182,11 +206,7 @@ def rules(
         shuffled = random.Random(seed).sample(sorted(found), len(found))
         sample = [(*key, found[key], "") for key in sorted(shuffled, key=lambda k: k[0] == "0")]
         pd.DataFrame(sample[:150], columns=[*_RULE_KEY, "text", "right"]).to_csv(sheet, index=False)
-    judged = pd.read_csv(store or _JUDGED, dtype=str)[[*_RULE_KEY, "right"]]
-    if not judged["right"].isin(["0", "1"]).all():
-        sys.exit("Give every row a 1 or a 0 under right.")
-    if store:
-        judged.to_csv(_JUDGED, index=False)
+    judged = verdicts(_JUDGED, store, _RULE_KEY)
     show("Model-judged right", judged["right"] == "1")
     show("  held out", judged.loc[judged["held_out"] == "1", "right"] == "1")
     show("Still a finding", (key in found for key in judged[_RULE_KEY].itertuples(index=False)))
@@ -223,6 +243,83 @@ def messages(findings: Path, /, *, split: str = "test") -> None:
     lines = [(implication(f.text, f.reason), f.message) for f in found if not f.rule]
     show("With a line of their own", (line and f"“{line[0]}”" in said for line, said in lines))
     print(f"{len(found) - len(lines)} more are rules' findings, which have their rule's note")
+
+
+@app.command
+def fixes(
+    articles: Path,
+    /,
+    *,
+    split: str = "test",
+    sheet: Path | None = None,
+    store: Path | None = None,
+    seed: int = 0,
+) -> None:
+    """Fixes at the labelled phrases, and how many first fixes in whole articles were judged sound.
+
+    Args:
+        sheet: Write 200 first fixes to judge, with a 1 or a 0 in the last column.
+        store: Keep a judged sheet's verdicts, without its text.
+    """
+    analyzer, ranks = biascore.load(), []
+    rows = [row for row in with_texts(read_texts(articles)) if row.split == split]
+    cases = [(r.text, x, x.fix) for r in rows for x in r.findings or () if x.fix is not None]
+    marked = [[Phrase(label.span, label.reason, 1.0, True)] for _, label, _ in cases]
+    readings = cast(Any, analyzer.detector).read([text for text, *_ in cases], marked)
+    for (text, label, wanted), reading in zip(cases, readings, strict=True):
+        offered = fixes_for(Doc(text), Span(0, len(text)), label.span, reading.phrases[0].swaps)
+        own = revised_words(text, label.span, wanted)
+        ranks.append(
+            [revised_words(text, Span(f.start, f.end), f.inserted) == own for f in offered]
+        )
+    show("The label has a fix, and one is offered", ranks)
+    show("The label's own is first", (any(rank[:1]) for rank in ranks))
+    show("The label's own is in the top three", map(any, ranks))
+    if sheet:
+        records = [record for record in read_records(articles) if record["split"] == split]
+        chosen = random.Random(seed).sample(records, min(60, len(records)))
+        found = {}
+        for report in analyzer.analyze_many("\n\n".join(r["sentences"]) for r in chosen):
+            for s in report.sentences:
+                for x in (x for f in s.findings if not f.rule for x in f.fixes[:1]):
+                    key = sentence_id(s.text), x.start - s.start, x.replacement, int(x.sure)
+                    edit = f"[{report.text[x.start : x.end]}→{x.inserted}]"
+                    found[key] = report.text[s.start : x.start] + edit + report.text[x.end : s.end]
+        sample = [(*key, found[key], "") for key in random.Random(seed).sample(sorted(found), 200)]
+        pd.DataFrame(sample, columns=[*_FIX_KEY, "text", "right"]).to_csv(sheet, index=False)
+        return
+    judged = verdicts(_JUDGED_FIXES, store, _FIX_KEY)
+    show("First fixes model-judged sound", judged["right"] == "1")
+    show("  of the sure ones", judged.loc[judged["sure"] == "1", "right"] == "1")
+
+
+@app.command
+def dismissals(articles: Path, pattern: str, /) -> None:
+    """What twenty dismissals of the findings that match a pattern do to other sentences."""
+    rows, before = with_texts(read_texts(articles)), biascore.load().detector
+    random.Random(0).shuffle(rows)
+
+    def of_kind(model: Any, part: list[Labelled]) -> list[tuple[Labelled, Span]]:
+        part = [row for row in part if re.search(pattern, row.text, re.IGNORECASE)][:200]
+        return [
+            (row, phrase.span)
+            for row, reading in zip(part, model.read([row.text for row in part]), strict=True)
+            for phrase in reading.phrases
+            if phrase.score >= model.finding_threshold
+            and re.fullmatch(pattern, row.text[slice(*phrase.span)], re.IGNORECASE)
+        ]
+
+    news = [row for row in rows if row.source == "news" and row.split == "train"]
+    taught = of_kind(before, news)[:20]
+    dismissed = [Labelled("", "desk", "train", text=r.text, dismissed=(at,)) for r, at in taught]
+    others = [row for row in news if row.article not in {row.article for row, _ in taught}]
+    validation = [row for row in rows if row.split == "validation"]
+    with tempfile.TemporaryDirectory() as folder:
+        teach(replace(RECIPE, base=DEFAULT), dismissed, Path(folder), pick_device())
+        for name, model in {"Before": before, "After": load_detector(folder)}.items():
+            readings = model.read([row.text for row in validation])
+            f1 = findings_f1(validation, readings, model.finding_threshold or 0)
+            print(f"{name}: {len(of_kind(model, others))} of that kind, and an F1 of {f1:.3f}")
 
 
 @app.command

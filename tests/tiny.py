@@ -94,6 +94,7 @@ class Scripted:
 
     name, fingerprint, revision, warnings = "scripted", "scripted", "", ()
     threshold, finding_threshold = 0.5, 0.5
+    finds_roles = True
 
     def __init__(self):
         self.asked = []
@@ -104,14 +105,14 @@ class Scripted:
 
     def _reading(self, text):
         found = re.finditer("|".join([*LOADED, "odd"]), text, re.IGNORECASE)
-        loaded = tuple((Span(*match.span()), 0.8) for match in found)
+        loaded = [Span(*match.span()) for match in found]
         probability = 0.4 if "odd" in text else 0.9 if loaded else 0.1
         phrases = tuple(
             Phrase(span, "judgement", 0.4 if text[slice(*span)] == "odd" else 0.8, True)
-            for span, _ in loaded
+            for span in loaded
         )
         types = (BiasType("political", 0.7),) * ("party" in text)
-        return Reading(probability, loaded, types, phrases)
+        return Reading(probability, types, phrases)
 
 
 def scripted_analyzer():

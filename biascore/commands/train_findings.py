@@ -14,6 +14,10 @@ def train_findings(
     data: options.Data = BABE,
     weak_data: str | None = None,
     types_data: Path | None = None,
+    attributions: Path | None = None,
+    news_data: Path | None = None,
+    teacher: str | None = None,
+    unlabelled: Path | None = None,
     base: str | None = None,
     layers: options.Positive | None = None,
     epochs: options.Positive | None = None,
@@ -31,12 +35,17 @@ def train_findings(
         articles: A table of the labelled articles' sentences.
         weak_data: Sentences with a model's verdicts, as in Anno-lexical.
         types_data: A table with text, types and perhaps split columns, or a folder of such files.
-        base: A BERT hub id or folder, instead of e5-small-v2.
+        attributions: Articles marked with sources, cues and contents, as in PolNeAR.
+        news_data: Whole articles, as in BASIL, none of whose sentences may be trained on.
+        teacher: An encoder to train on the labels and distil, or a finished findings model.
+        unlabelled: Sentences for the teacher to label, one a line, perhaps compressed.
+        base: A BERT hub id or folder instead of e5-small-v2, or a findings model to go on from.
         layers: How many of its layers to keep.
         bfloat16: Faster, on hardware that has it.
     """
     from biascore.models.devices import pick_device
-    from biascore.research.data.findings import read_texts
+    from biascore.research.data.articles import read_articles
+    from biascore.research.data.findings import read_lines, read_texts
     from biascore.research.data.mixture import training_mixture
     from biascore.research.data.sentences import load_dataset
     from biascore.research.data.types import read_typed
@@ -51,13 +60,19 @@ def train_findings(
         bfloat16=bfloat16,
         seed=seed,
     )
+    held_out = list(read_texts(articles, held_out=True))
+    for split in ("tune", "test") if news_data else ():
+        held_out += list(read_articles(news_data, split)["text"])
     rows = training_mixture(
         read_texts(articles),
         load_dataset(data),
-        load_dataset(weak_data).train if weak_data else (),
-        read_typed(types_data) if types_data else (),
-        recipe.seed,
+        weak_verdicts=load_dataset(weak_data).train if weak_data else (),
+        typed=read_typed(types_data) if types_data else (),
+        attributions=attributions,
+        unlabelled=read_lines(unlabelled) if unlabelled else (),
+        held_out=held_out,
+        seed=recipe.seed,
     )
-    manifest = findings_folder.train_findings(recipe, rows, out, pick_device(device))
+    manifest = findings_folder.train_findings(recipe, rows, out, pick_device(device), teacher)
     scores = (f"{name.replace('_', ' ')} {s:.3f}" for name, s in manifest.validation[-1].items())
     print(f"Saved the model in {out}. On validation rows: {', '.join(scores)}.")

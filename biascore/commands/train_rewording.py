@@ -4,45 +4,30 @@ from pathlib import Path
 from typing import Annotated
 
 from biascore.commands import options
-from biascore.errors import complain
+from biascore.errors import InputError
 
 
 def train_rewording(
-    *, out: options.Out, texts: Annotated[tuple[Path, ...], options.SEVERAL] = ()
+    *,
+    out: Path,
+    texts: Annotated[tuple[Path, ...], options.SEVERAL] = (),
+    device: options.Device = "auto",
 ) -> None:
-    """Build the glossary of fixes.
-
-    It builds the glossary and its ranker from the project's written entries and sentences, and from
-    the training labels of the text that you give.
+    """Build a findings model's glossary again, and the head that ranks and vetoes its fixes.
 
     Args:
+        out: The model's folder.
         texts: Tables with the sentences that the project's labels refer to.
     """
-    from biascore.fixes.building import Example, read_written
-    from biascore.fixes.context import Context
-    from biascore.fixes.glossary import NO_SWAP
-    from biascore.fixes.training import train, word_table
-    from biascore.fixes.words import WORDS_FILE
+    from biascore.models.findings_model import FindingsModel
+    from biascore.models.manifest import is_ours
+    from biascore.models.registry import load_detector
     from biascore.research.data.findings import read_texts, with_texts, written_examples
-    from biascore.text.quotations import find_quotations
-    from biascore.text.spans import Span, index_at
+    from biascore.research.training.fix_head import train_fixes
 
-    written = read_written()
-    sentences = (text for table in texts for text in read_texts(table))
-    labelled = [row for row in with_texts(sentences) if row.split == "train"]
-    if not labelled:
-        complain("--texts gave no labelled sentence, so the glossary will be small.")
-    labelled += written_examples()
-    examples = []
-    for row, label in ((r, label) for r in labelled for label in r.findings or ()):
-        if index_at(find_quotations(row.text), label.span) is None:
-            context = Context.of(row.text, Span(0, len(row.text)), label.span)
-            fix = NO_SWAP if label.fix is None else label.fix
-            examples.append(Example(context, label.reason, fix, row.article or row.sentence))
-    word_table().write(out / WORDS_FILE)
-    fixer = train(examples, written, (row.text for row in labelled))
-    fixer.write(out)
-    print(
-        f"Saved a glossary of {len(fixer.glossary.lines):,} rows in {out}, from "
-        f"{len(labelled):,} sentences and {len(written):,} written entries."
-    )
+    model = load_detector(str(out), device=device) if is_ours(out) else None
+    if not isinstance(model, FindingsModel) or not model.finds_roles:
+        raise InputError(f"{out} holds no findings model with roles. Give the folder of one.")
+    rows = with_texts(text for table in texts for text in read_texts(table))
+    count = train_fixes(model, [*rows, *written_examples()], out)
+    print(f"Saved the glossary and the fix head in {out}, from {count:,} proposals.")

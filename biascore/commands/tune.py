@@ -5,7 +5,14 @@ from pathlib import Path
 
 from biascore.errors import InputError
 from biascore.models import registry
-from biascore.models.manifest import is_ours, read_manifest, read_seen, write_manifest, write_seen
+from biascore.models.manifest import (
+    USUAL_THRESHOLD,
+    is_ours,
+    read_manifest,
+    read_seen,
+    write_manifest,
+    write_seen,
+)
 
 
 def tune(folder: Path, /, *, news_data: Path, articles: Path | None = None) -> None:
@@ -36,7 +43,8 @@ def tune(folder: Path, /, *, news_data: Path, articles: Path | None = None) -> N
     model = registry.load_detector(str(folder), device="cpu")
     rows = {t: parse_cells(card_tests.score_cases(model, folder, c), t) for t, c in cases.items()}
 
-    threshold = best_threshold(rows[NEWS])
+    current = read_manifest(folder).threshold
+    threshold = best_threshold(rows[NEWS], None if current == USUAL_THRESHOLD else current)
     source: dict[str, str | int] = {"name": news_data.name, "rows": len(rows[NEWS])}
     manifest = replace(read_manifest(folder), threshold=threshold, threshold_data=source)
     outcome = f"The default threshold is now {threshold:.2f}"

@@ -1,5 +1,1 @@
-"""Fixes for a finding, and the grammar round them."""
-
-from biascore.fixes.fixes import fixes_for
-
-__all__ = ["fixes_for"]
+"""Fixes for a finding: the guards that they pass, and the grammar round them."""

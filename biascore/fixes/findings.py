@@ -1,11 +1,9 @@
 """From a phrase that the model marks to a finding, with its message and its fixes."""
 
-from dataclasses import replace
-
 from biascore.fixes.fixes import fixes_for
 from biascore.models.reading import Phrase
 from biascore.report import Finding
-from biascore.report.reasons import REASONS
+from biascore.report.reasons import NO_REASON, REASONS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span, index_at
 
@@ -20,11 +18,11 @@ def finding_of(doc: Doc, sentence: Span, phrase: Phrase) -> Finding:
     """The phrase's offsets count from the start of its sentence."""
     text, quotations, span = doc.text, doc.quotations, phrase.span.shifted(sentence.start)
     index = index_at(quotations, span)
-    reason, quoted = REASONS[phrase.reason], index is not None
-    offered = fixes_for(text, sentence, span, phrase.reason, quotations)
-    fixes = tuple(replace(f, sure=True) for f in offered if doc.is_writers(Span(f.start, f.end)))
-    advice = IN_QUOTATION if quoted else reason.with_fix if fixes else reason.without_fix
-    message = f"{reason.why} {advice}"
+    fixes, quoted = fixes_for(doc, sentence, span, phrase.swaps), index is not None
+    message = NO_REASON
+    if reason := REASONS.get(phrase.reason):
+        advice = IN_QUOTATION if quoted else reason.with_fix if fixes else reason.without_fix
+        message = f"{reason.why} {advice}"
     if index is not None and phrase.reason == "insinuation":
         marks = quotations[index]
         inside = sentence.start <= marks.start and marks.end <= sentence.end

@@ -28,8 +28,12 @@ def allows(doc: Doc, sentence: Span, span: Span, replacement: str) -> bool:
     article = (new if old[0] in ("a", "an") else before)[:1]
     if article in (["a"], ["an"]) and figures(after[:1]) and "-" not in after[0]:
         return False
+    if not new and before[:1] and before[0] in lists["hedges"] and after[:1] == [","]:
+        return False  # "Perhaps surprisingly," would leave its hedge on the whole sentence.
     if set(new) <= set(old):  # Without its adjective, "no serious harm" is another claim.
-        negated = any(map(negates, before[:_NEGATION_REACH]))
+        if gone & lists["limiters"] and not figures(after[:1]):
+            return False  # "Only 12 came" hints, but "only members came" states.
+        negated = any(map(negates, before[:_NEGATION_REACH] + after[:1]))
         return not negated and not any(word.startswith(tuple(lists["facts"])) for word in gone)
     return True
 

@@ -1,15 +1,12 @@
 """What a word can be, from closed lists and a table of common words. Nothing here is a tagger."""
 
 import gzip
-import re
 import sys
 from functools import cache
 
 from biascore.storage.paths import ASSETS
 from biascore.text.word_lists import word_lists
 
-TOKEN = re.compile(r"\w+(?:['’.-]\w+)*(?:(?<=s)['’](?!\w))?|--|[^\w\s*]")
-WORDS_FILE = "words.tsv.gz"
 TABLE = ASSETS / "fixes" / "words.tsv.gz"  # Made by scripts/build_word_kinds.py
 
 # An open word's kind has one letter for each thing that it can be.
@@ -68,10 +65,6 @@ def kind_of(token: str) -> str:
 def is_common(token: str) -> bool:
     """Whether a capital at the start of a sentence is better explained by that than by a name."""
     return "-" in token or plain(token) in _table()
-
-
-def tokens_of(phrase: str) -> list[str]:
-    return TOKEN.findall(plain(phrase))
 
 
 def can_be(kind: str, letters: str) -> bool:

@@ -13,11 +13,13 @@ from biascore.models.encoder import Packing
 from biascore.models.encoder_files import shared_base
 from biascore.models.manifest import Manifest, read_manifest
 from biascore.models.packed_model import OnAttention, PackedModel
-from biascore.models.reading import Reading, clear_types, clearest
+from biascore.models.reading import Phrase, Reading, clear_types, clearest
 from biascore.models.tokens import Tokens
 from biascore.models.type_head import TypeHead
 from biascore.report import BiasType
-from biascore.text.spans import Span
+from biascore.report.reasons import LOADED_WORD
+from biascore.text.spans import index_at
+from biascore.text.tokens import find_words
 
 
 class AdapterModel(PackedModel):
@@ -52,7 +54,7 @@ class AdapterModel(PackedModel):
         return cls(name, adapter, types, manifest)
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        return [_merge(windows) for windows in self._over(texts, self._read)]
+        return list(map(_merge, texts, self._over(texts, self._read)))
 
     def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]:
         return list(map(clearest, self._over(texts, lambda batch: self._lower_pass(batch)[2])))
@@ -82,16 +84,18 @@ class AdapterModel(PackedModel):
             _split(logits.tokens, packing),
         )
         return [
-            Reading(probabilities[index], self._loaded(tokens, scores[index]), types[index])
+            Reading(probabilities[index], types[index], self._loaded(tokens, scores[index]))
             for index, tokens in enumerate(batch)
         ]
 
-    def _loaded(self, tokens: Tokens, scores: list[float]) -> tuple[tuple[Span, float], ...]:
+    def _loaded(self, tokens: Tokens, scores: list[float]) -> tuple[Phrase, ...]:
         if self.word_threshold is None:
             return ()
         scored = zip(tokens.spans, scores, strict=True)
         return tuple(
-            (span, score) for span, score in scored if span and score >= self.word_threshold
+            Phrase(span, LOADED_WORD, score, clear=False)
+            for span, score in scored
+            if span and score >= self.word_threshold
         )
 
 
@@ -101,11 +105,15 @@ def _split(token_logits: Tensor | None, packing: Packing) -> list[list[float]]:
     return [part.tolist() for part in token_logits.sigmoid().split(packing.lengths)]
 
 
-def _merge(windows: list[Reading]) -> Reading:
-    """A sentence is as biased as its most biased window."""
-    strongest = max(windows, key=lambda window: window.probability)
-    loaded = tuple(token for window in windows for token in window.loaded)
-    return Reading(strongest.probability, loaded, clearest([window.types for window in windows]))
+def _merge(text: str, windows: list[Reading]) -> Reading:
+    """A sentence is as biased as its worst window, and a word as loaded as its worst piece."""
+    words, loaded = find_words(text), {}
+    for piece in sorted((p for window in windows for p in window.phrases), key=lambda p: p.score):
+        if (at := index_at(words, piece.span)) is not None:
+            loaded[at] = piece._replace(span=words[at])
+    probability = max(window.probability for window in windows)
+    types = clearest([window.types for window in windows])
+    return Reading(probability, types, tuple(sorted(loaded.values())))
 
 
 def _load_types(folder: Path, width: int, labels: Sequence[str]) -> TypeHead:

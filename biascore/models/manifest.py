@@ -58,14 +58,17 @@ class Recipe:
 class FindingsRecipe:
     """The settings that train a findings model."""
 
-    base: str = SMALL_BASE
-    layers: Count = 6  # The base's lowest layers are kept, and every weight is trained.
+    base: str = SMALL_BASE  # a pretrained encoder, or a findings model to go on from
+    layers: Count | None = 6  # how many of its lowest layers are kept
     epochs: Count = 4
     learning_rate: float = 2e-4
     batch_size: Count = 32
     warm_up: float = 0.05
     dropout: float = 0.1
-    plain_every: Count = 3  # A sentence with no finding is seen once in this many epochs.
+    plain_every: Count = 3  # A real sentence with no finding is seen once in this many epochs,
+    marked_every: Count = 1  # and one with a finding once in this many.
+    frozen: Count = 0  # how many stages stay as they are, of the embeddings and then the layers
+    swap_share: float = 0.0  # of sentences, read with other names and groups
     bfloat16: bool = False  # This is for training alone. The model always runs in float32.
     seed: int = 0
 

@@ -15,7 +15,8 @@ CLEAR_FURTHER_TYPE = 0.25
 class Swap(NamedTuple):
     span: Span
     replacement: str  # empty for a deletion
-    soundness: float  # the chance that it keeps the grammar and the facts
+    chosen: float  # the chance that a labeller would pick it
+    sound: float  # and that it keeps the grammar and the facts
 
 
 class Role(NamedTuple):
@@ -29,13 +30,12 @@ class Phrase(NamedTuple):
     reason: str
     score: float
     clear: bool
-    swaps: tuple[Swap, ...] = ()  # best first
+    swaps: tuple[Swap, ...] = ()
 
 
 @dataclass(frozen=True)
 class Reading:
     probability: float
-    loaded: tuple[tuple[Span, float], ...] = ()  # These reach the model's threshold for words.
     types: tuple[BiasType, ...] = ()
     phrases: tuple[Phrase, ...] = ()
     roles: tuple[Role, ...] = ()

@@ -1,62 +1,64 @@
 import re
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from biascore.fixes import fixes_for
-from biascore.fixes.building import read_written
-from biascore.fixes.fixes import Fixer
-from biascore.fixes.ranker import FORMAT, Ranker
-from biascore.fixes.tables import SortedTable
-from biascore.report.reasons import REASONS
-from biascore.text.quotations import find_quotations
+from biascore.fixes.fixes import OFFERED, SURE, fixes_for
+from biascore.models.reading import Phrase, Swap
+from biascore.models.registry import DEFAULT, load_detector
+from biascore.research.training.glossary import written_entries
+from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 LEAD = "It rained on a\n\n"  # Offsets count from the start of the text, not of the sentence.
 
 
-def text_and_fixes(marked, reason):
+def fixes_at(text, sentence, phrase):
+    marked = Phrase(phrase.shifted(-sentence.start), "drama", 1.0, True)
+    (reading,) = load_detector(DEFAULT, device="cpu").read([text[slice(*sentence)]], [[marked]])
+    return fixes_for(Doc(text), sentence, phrase, reading.phrases[0].swaps)
+
+
+def text_and_fixes(marked):
     text = LEAD + marked.replace("[", "").replace("]", "")
     phrase = Span(len(LEAD) + marked.index("["), len(LEAD) + marked.index("]") - 1)
-    return text, fixes_for(text, Span(len(LEAD), len(text)), phrase, reason, find_quotations(text))
+    return text, fixes_at(text, Span(len(LEAD), len(text)), phrase)
 
 
-def revisions(marked, reason):
-    text, fixes = text_and_fixes(marked, reason)
+def revisions(marked):
+    text, fixes = text_and_fixes(marked)
     return [(text[: f.start] + f.inserted + text[f.end :]).removeprefix(LEAD) for f in fixes]
 
 
 @pytest.mark.parametrize(
-    ("marked", "reason", "words"),
+    ("marked", "words"),
     [
-        ("The mayor [claimed] the levy was lawful.", "attribution", "said"),
-        ("The mayor [claims] that the levy is lawful.", "attribution", "says"),
-        ("They [claim] that the levy is lawful.", "attribution", "say"),
-        ("She left, [claiming] that the levy was lawful.", "attribution", "saying"),
-        ("The mayor [slammed] the council.", "attribution", "criticized"),
-        ("The mayor [slams] the council.", "attribution", "criticizes"),
-        ("The mayor will [slam] the council.", "attribution", "criticize"),
-        ("The mayor is [slamming] the council.", "attribution", "criticizing"),
-        ("The plan was [slammed] by the mayor.", "attribution", "criticized"),
-        ("The mayor [whined] that the vote was unfair.", "attribution", "said"),
-        ("“It is late,” she [insisted].", "attribution", "said"),
-        ("The mayor hired her [cronies].", "label", "associates"),
-        ("The [regime] closed the port.", "label", "government"),
-        ("Both [regimes] closed their ports.", "label", "governments"),
-        ("[Cronies] of the mayor were hired.", "label", "Associates"),
-        ("Mayor [Slams] Harbor Parking Plan", "attribution", "Criticizes"),
-        ("MAYOR [SLAMS] HARBOR PLAN", "attribution", "CRITICIZES"),
+        ("The mayor [claimed] the levy was lawful.", "said"),
+        ("The mayor [claims] that the levy is lawful.", "says"),
+        ("They [claim] that the levy is lawful.", "say"),
+        ("She left, [claiming] that the levy was lawful.", "saying"),
+        ("The mayor [slammed] the council.", "criticized"),
+        ("The mayor [slams] the council.", "criticizes"),
+        ("The mayor will [slam] the council.", "criticize"),
+        ("The mayor is [slamming] the council.", "criticizing"),
+        ("The plan was [slammed] by the mayor.", "criticized"),
+        ("The mayor [whined] that the vote was unfair.", "said"),
+        ("“It is late,” she [insisted].", "said"),
+        ("The mayor hired her [cronies].", "associates"),
+        ("The [regime] closed the port.", "government"),
+        ("Both [regimes] closed their ports.", "governments"),
+        ("[Cronies] of the mayor were hired.", "Associates"),
+        ("Mayor [Slams] Harbor Parking Plan", "Criticizes"),
+        ("MAYOR [SLAMS] HARBOR PLAN", "CRITICIZES"),
     ],
 )
-def test_the_first_swap_keeps_tense_number_and_capitals(marked, reason, words):
-    assert revisions(marked, reason)[0] == re.sub(r"\[.*]", words, marked)
+def test_the_first_swap_keeps_tense_number_and_capitals(marked, words):
+    assert revisions(marked)[0] == re.sub(r"\[.*]", words, marked)
 
 
 def test_a_swap_repairs_the_article():
-    assert revisions("He hired a [crony].", "label")[0] == "He hired an associate."
+    assert revisions("He hired a [crony].")[0] == "He hired an associate."
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_a_swap_repairs_the_article():
     ],
 )
 def test_a_deletion_comes_with_its_repairs(marked, expected):
-    assert revisions(marked, "judgement")[0] == expected
+    assert revisions(marked)[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -79,118 +81,100 @@ def test_a_deletion_comes_with_its_repairs(marked, expected):
     ["Tenants [whined] about the rent.", "“It is unfair,” he [whined].", "He [whined] on Monday."],
 )
 def test_whined_gets_a_fix(marked):
-    found = revisions(marked, "attribution")
+    found = revisions(marked)
     assert found
     assert not any("whin" in sentence or "said about" in sentence for sentence in found)
 
 
 @pytest.mark.parametrize(
-    ("marked", "reason", "wrong"),
+    ("marked", "wrong"),
     [
-        ("Critics [slammed] the plan.", "attribution", "Critics criticized"),
-        ("Her critics have [blasted] the plan.", "attribution", "have criticized"),
-        ("The mayor [claimed] victory.", "attribution", "said victory"),
-        ("The mayor [insisted] on a vote.", "attribution", "said on"),
-        ("The mayor [boasted] about the pier.", "attribution", "said about"),
-        ("The plan is [disastrous].", "judgement", "is."),
-        ("He drove in a [reckless] way.", "judgement", "in a way"),
-        ("There was no [serious] harm.", "judgement", "no harm"),
-        ("He repeated the [false] report.", "judgement", "the report"),
-        ("The [alleged] thief left.", "insinuation", "The thief"),
-        ("[Only] members may vote.", "insinuation", "Members may"),
-        ("It cost a [whopping] $4 million.", "drama", "a $4"),
-        ("It drew a [tsunami of outrage].", "drama", "number of outrage"),
-        ("They want to study [claims] that it leaks.", "attribution", "says"),
-        ("Output [soared] last year.", "drama", "risen"),
-        ("They cut costs by [undermining] voters.", "judgement", "by voters"),
-        ("The pier shut[, and nobody cares].", "judgement", "shut."),
+        ("Critics [slammed] the plan.", "Critics criticized"),
+        ("Her critics have [blasted] the plan.", "have criticized"),
+        ("The mayor [claimed] victory.", "said victory"),
+        ("The mayor [insisted] on a vote.", "said on"),
+        ("The mayor [boasted] about the pier.", "said about"),
+        ("The plan is [disastrous].", "is."),
+        ("He drove in a [reckless] way.", "in a way"),
+        ("There was no [serious] harm.", "no harm"),
+        ("He repeated the [false] report.", "the report"),
+        ("The [alleged] thief left.", "The thief"),
+        ("[Only] members may vote.", "Members may"),
+        ("It cost a [whopping] $4 million.", "a $4"),
+        ("It drew a [tsunami of outrage].", "number of outrage"),
+        ("They want to study [claims] that it leaks.", "says"),
+        ("Output [soared] last year.", "risen"),
+        ("They cut costs by [undermining] voters.", "by voters"),
+        ("The pier shut[, and nobody cares].", "shut."),
     ],
 )
-def test_no_fix_breaks_the_sentence_or_changes_its_claim(marked, reason, wrong):
-    assert not [sentence for sentence in revisions(marked, reason) if wrong in sentence]
+def test_no_fix_breaks_the_sentence_or_changes_its_claim(marked, wrong):
+    assert not [sentence for sentence in revisions(marked) if wrong in sentence]
 
 
 @pytest.mark.parametrize(
-    ("marked", "reason", "buttons"),
+    ("marked", "buttons"),
     [
         # A written entry strikes the labellers' other fixes, and their names with them.
-        ("The [regime] closed the port.", "label", {"government", "administration"}),
-        ("They want to [undermine] the court.", "judgement", {"weaken"}),
-        ("He [caved to] the unions.", "judgement", {"yielded to", "gave in to"}),
+        ("The [regime] closed the port.", {"government", "administration"}),
+        ("They want to [undermine] the court.", {"weaken"}),
+        ("He [caved to] the unions.", {"yielded to", "gave in to"}),
         # New words play the same part in the sentence.
-        ("The plan has [outraged] Velde.", "drama", {"angered"}),
-        ("It is a plan that [outraged many].", "drama", {"angered many"}),
-        ("Despite [attacks] from rivals, she won.", "drama", {"criticism", "criticisms"}),
-        ("It gave a [giant] tax break.", "drama", {"", "large"}),
-        ("The secretary [hit back] on Monday.", "attribution", {"responded"}),
-        ("The pier was [radically] expanded.", "drama", {"", "substantially"}),
-        ("They [did not mince words].", "judgement", set()),
+        ("The plan has [outraged] Velde.", {"angered"}),
+        ("It is a plan that [outraged many].", {"angered many"}),
+        ("Despite [attacks] from rivals, she won.", {"criticism", "criticisms"}),
+        ("It gave a [giant] tax break.", {"", "large"}),
+        ("The secretary [hit back] on Monday.", {"responded"}),
+        ("The pier was [radically] expanded.", {"", "substantially"}),
+        ("They [did not mince words].", set()),
         # They take what follows them.
-        ("It will [plunge] the town into debt.", "drama", set()),
-        ("She [dismissed] the idea.", "attribution", {"rejected", "played down"}),
-        ("Critics [pounced on] the idea.", "insinuation", {"responded to"}),
+        ("It will [plunge] the town into debt.", set()),
+        ("She [dismissed] the idea.", {"rejected", "played down"}),
+        ("Critics [pounced on] the idea.", {"responded to"}),
         # No loaded word stays behind, and no idiom is mended by the piece.
-        ("It was a [reckless giveaway] to firms.", "judgement", {"benefit"}),
-        ("It fills the [regime's coffers].", "label", {"government's funds"}),
-        ("He [took a cheap shot at] the mayor.", "judgement", set()),
-        ("[Commentators claim] the pier will shut.", "sourcing", set()),
+        ("It was a [reckless giveaway] to firms.", {"benefit"}),
+        ("It fills the [regime's coffers].", {"government's funds"}),
+        ("He [took a cheap shot at] the mayor.", set()),
+        ("[Commentators claim] the pier will shut.", set()),
         # A deletion is shown as one, and leaves a sentence.
-        ("It ran [an aggressive] campaign.", "judgement", {""}),
-        ("[Perhaps surprisingly], the pier shut.", "judgement", {""}),
-        ("It is the [cruelest] law in history.", "judgement", set()),
-        ("[Clearly] not, she said.", "insinuation", set()),
-        ("[Bad] decision.", "judgement", set()),
+        ("It ran [an aggressive] campaign.", {""}),
+        ("[Perhaps surprisingly], the pier shut.", {""}),
+        ("It is the [cruelest] law in history.", set()),
+        ("[Clearly] not, she said.", set()),
+        ("[Bad] decision.", set()),
         # A capital marks a name, unless it opens the sentence.
-        ("He wrote about the [Crusades] in May.", "drama", set()),
-        ("[Trump-hating] crowds came.", "label", {"Anti-Trump"}),
+        ("He wrote about the [Crusades] in May.", set()),
+        ("[Trump-hating] crowds came.", {"Anti-Trump"}),
     ],
 )
-def test_every_button_is_one_to_press(marked, reason, buttons):
-    assert {fix.replacement for fix in text_and_fixes(marked, reason)[1]} == buttons
+def test_every_button_is_one_to_press(marked, buttons):
+    assert {fix.replacement for fix in text_and_fixes(marked)[1]} == buttons
 
 
-def offered(rows, marked, weights=None):
-    """The replacements that a glossary of these rows gives."""
-    fixer = Fixer(SortedTable.of(rows), SortedTable([]), Ranker(FORMAT, weights or {}))
-    text, phrase = re.sub(r"[][]", "", marked), Span(marked.index("["), marked.index("]") - 1)
-    return [fix.replacement for fix in fixer.fixes(text, Span(0, len(text)), phrase, "drama", ())]
+def offered(*scored):
+    swaps = [Swap(Span(4, 9), *one) for one in scored]
+    fixes = fixes_for(Doc("The storm ended."), Span(0, 16), Span(4, 9), swaps)
+    return [(fix.replacement, fix.sure) for fix in fixes]
 
 
-def test_one_labellers_swap_is_trusted_only_for_the_same_phrase_of_several_words():
-    once = [("storm", "dispute", 1, 0, 0, "drama"), ("war dance", "display", 1, 0, 0, "drama")]
-    assert offered(once, "The [war dance] ended.") == ["display"]
-    assert offered(once, "The [storm] ended.") == []
-    assert offered(once, "The [union war dance] ended.") == []
-    assert offered([("storm", "dispute", 2, 0, 0, "drama")], "The [storm] ended.") == ["dispute"]
+def test_the_head_ranks_and_vetoes_and_says_which_fix_is_sure():
+    scored = ("debate", 0.2, SURE), ("gale", 0.6, OFFERED - 0.01), ("dispute", 0.4, OFFERED)
+    assert offered(*scored) == [("dispute", False), ("debate", True)]
 
 
-@pytest.mark.parametrize(("weight", "expected"), [(-2, ["dispute", "debate"]), (-5, ["dispute"])])
-def test_an_alternative_far_weaker_than_the_first_is_dropped(weight, expected):
-    rows = [("storm", new, 0, 0, 1, "drama") for new in ("dispute", "debate")]
-    assert offered(rows, "The [storm] ended.", {"swap to debate": weight}) == expected
+def test_an_alternative_far_weaker_than_the_first_is_dropped():
+    assert offered(("dispute", 0.9, 1), ("debate", 0.01, 1)) == [("dispute", True)]
 
 
 def test_a_word_that_would_echo_gives_way_to_another():
-    assert revisions("Critics [slammed] the plan.", "attribution")
+    assert revisions("Critics [slammed] the plan.")
 
 
 @pytest.mark.parametrize("marks", ["“”", '""', "‘’"])
 def test_a_quotation_is_never_changed(marks):
     words = "the mayor [slammed] our plan"
-    assert revisions(f"She said {words}.", "attribution")
-    assert revisions(f"She said {marks[0]}{words}.{marks[1]}", "attribution") == []
-
-
-def test_fixes_load_no_heavy_library():
-    script = (
-        "import sys; from biascore.fixes import fixes_for;"
-        "from biascore.text.spans import Span;"
-        "assert fixes_for('It slammed them.', Span(0, 16), Span(3, 10), 'attribution', ());"
-        "print(*sys.modules)"
-    )
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    heavy = {"torch", "sklearn", "pandas", "spacy", "lemminflect", "scipy"}
-    assert heavy.isdisjoint(run.stdout.split())
+    assert revisions(f"She said {words}.")
+    assert revisions(f"She said {marks[0]}{words}.{marks[1]}") == []
 
 
 AROUND = ["a", "An", "the", "Mayor", "plan", "order", "was", "has", "to", "that", "and", "not"]
@@ -200,7 +184,7 @@ sides = st.lists(
     st.tuples(st.sampled_from(AROUND), st.sampled_from([" ", " ", " ", "\n", ""])), max_size=6
 ).map(lambda parts: "".join(piece + gap for piece, gap in parts))
 phrases = st.one_of(
-    st.sampled_from(COMMON), st.sampled_from([entry.phrase for entry in read_written()])
+    st.sampled_from(COMMON), st.sampled_from([phrase for phrase, _ in written_entries()])
 )
 
 
@@ -214,14 +198,13 @@ def content(text):
     phrases,
     st.sampled_from([str, str, str.capitalize, str.upper]),
     sides,
-    st.sampled_from(list(REASONS)),
 )
-def test_every_fix_keeps_the_contract(before, words, case, after, reason):
+def test_every_fix_keeps_the_contract(before, words, case, after):
     text = f"{LEAD}{before} {case(words)} {after}"
     start = len(LEAD) + len(before) + 1
     phrase, sentence = Span(start, start + len(words)), Span(len(LEAD), len(text))
-    quotations = find_quotations(text)
-    fixes = fixes_for(text + "\n\nNext.", sentence, phrase, reason, quotations)
+    quotations = Doc(text).quotations
+    fixes = fixes_at(text + "\n\nNext.", sentence, phrase)
     revised = [text[: fix.start] + fix.inserted + text[fix.end :] for fix in fixes]
     assert len({text, *revised}) == len(fixes) + 1 <= 4
     assert len({fix.replacement.lower() for fix in fixes}) == len(fixes)

@@ -30,6 +30,9 @@ def allowed(marked):
         "The clerk [confessed|said] that she had the key.",
         "The driver [admitted|said] leaving the scene.",
         "He [admitted|said] to police that he was there.",
+        "[Only|] members may vote.",
+        "[Clearly|] not, she said.",
+        "Perhaps [surprisingly|], it shut.",
         "They sold [fake|] tickets.",
     ],
 )
@@ -43,6 +46,7 @@ def test_figures_negations_hedges_and_confessions_stay(marked):
         "The mayor [admitted|said] that the vote was close.",
         "The club lost [a staggering|] £2 million.",
         "It was a [bruising|] three-hour debate.",
+        "[Only|] 12 people came.",
         "The firm [failed to|did not] reply.",
         "She [slammed|criticized] the 1990 law.",
     ],

@@ -1,5 +1,6 @@
 """Sentences labelled with findings: the project's labels, joined to text that a user fetches."""
 
+import bz2
 import gzip
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from biascore.errors import InputError
 from biascore.research.data.sentences import TEXT_COLUMNS, sentence_id
 from biascore.storage.paths import ASSETS
 from biascore.tables import open_table, require_column
+from biascore.text.decoding import decode
 from biascore.text.spans import Span
 
 LABELS = ASSETS / "labels"
@@ -43,6 +45,9 @@ class Labelled(msgspec.Struct, frozen=True, omit_defaults=True):
     biased: int | None = None
     article: str = ""
     text: str = ""
+    roles: tuple[tuple[int, int, str], ...] | None = None  # start, end, and source, cue or content
+    dismissed: tuple[Span, ...] = ()  # by an editor, so surely no findings
+    confirmed: tuple[Span, ...] = ()  # and surely findings, of whatever reason
 
 
 def stored_labels() -> list[Labelled]:
@@ -57,12 +62,18 @@ def with_texts(texts: Iterable[str]) -> list[Labelled]:
     return [msgspec.structs.replace(row, text=known[row.sentence]) for row in rows]
 
 
-def read_texts(source: Path) -> Iterator[str]:
-    """From a table with a sentence in each row, or a list of an article's `sentences`."""
+def read_texts(source: Path, *, held_out: bool = False) -> Iterator[str]:
+    """From a table with a sentence in each row, or a list of an article's `sentences`.
+
+    `held_out` gives only the rows that a `split` column keeps from training.
+    """
     table = open_table(source)
     column = require_column(table, "sentences", *TEXT_COLUMNS)
     listed = column == table.find("sentences")
-    for number, cell in table.frame()[column].items():
+    cells, split = table.frame(), table.find("split")
+    if held_out:
+        cells = cells[cells[split].str.strip().str.casefold() != "train"] if split else cells[:0]
+    for number, cell in cells[column].items():
         try:
             yield from msgspec.json.decode(cell, type=list[str]) if listed else [cell]
         except msgspec.DecodeError as error:
@@ -72,8 +83,15 @@ def read_texts(source: Path) -> Iterator[str]:
             ) from error
 
 
+def read_lines(source: Path) -> list[str]:
+    opener = {".bz2": bz2.open, ".gz": gzip.open}.get(source.suffix, open)
+    with opener(source, "rb") as stream:
+        return [line for line in decode(stream.read(), source.name).splitlines() if line.strip()]
+
+
 def written_examples() -> list[Labelled]:
-    lines = (LABELS / "written.txt").read_text("utf-8").splitlines()
+    files = sorted(LABELS.glob("written*.txt"), reverse=True)
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     return [parse_marked(line) for line in lines if line and not line.startswith("#")]
 
 

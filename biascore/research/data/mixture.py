@@ -1,13 +1,15 @@
 """Everything that the findings model learns from, as one list of labelled sentences."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from biascore.research.data.attributions import attribution_rows
 from biascore.research.data.findings import Labelled, Split, with_texts, written_examples
 from biascore.research.data.sentences import Dataset, Example, sentence_id, wording_id
 from biascore.research.data.splits import hold_out
-from biascore.research.data.types import Typed, own_rows
+from biascore.research.data.types import OWN_ROWS, Typed, read_typed
 
 _VALIDATION_SHARE = 0.1
 
@@ -15,14 +17,18 @@ _VALIDATION_SHARE = 0.1
 def training_mixture(
     articles: Iterable[str],
     verdicts: Dataset,
-    weak_verdicts: Sequence[Example],
-    typed: Sequence[Typed],
-    seed: int,
+    *,
+    weak_verdicts: Sequence[Example] = (),
+    typed: Sequence[Typed] = (),
+    attributions: Path | None = None,
+    unlabelled: Iterable[str] = (),
+    held_out: Iterable[str] = (),
+    seed: int = 0,
 ) -> list[Labelled]:
     """Training and validation rows. None repeats a test row, and no training row a validation row.
 
     `verdicts` are people's, as in BABE. `weak_verdicts` are a model's, and count only on the
-    sentences whose findings we have labelled.
+    sentences whose findings we have labelled. Nothing is trained on a `held_out` sentence.
     """
     training, validation = hold_out(verdicts.trainable(), _VALIDATION_SHARE, seed)
     weak = {example.text: example.label for example in weak_verdicts}
@@ -37,15 +43,19 @@ def training_mixture(
         for text, label in ((example.text, example.label) for example in examples):
             row = rows.get(text) or Labelled(sentence_id(text), "babe", split, text=text)
             rows[text] = replace(row, source="babe", split=split, biased=label)
-    for entry in (*typed, *own_rows([])):
+    for entry in (*typed, *read_typed(OWN_ROWS / "news.csv")):
         row = Labelled(sentence_id(entry.text), "types", "train", None, entry.types)
         rows.setdefault(entry.text, replace(row, text=entry.text))
     rows |= {row.text: row for row in written_examples()}
 
-    held_out = {wording_id(row.text) for row in rows.values() if row.split == "validation"}
+    unseen = tested | set(map(wording_id, held_out))
+    unseen |= {wording_id(row.text) for row in rows.values() if row.split == "validation"}
+    for row in attribution_rows(attributions, unseen) if attributions else ():
+        rows[row.text] = replace(rows.get(row.text, row), roles=row.roles)
+    for text in unlabelled:
+        rows.setdefault(text, Labelled(sentence_id(text), "unlabelled", "train", text=text))
     return [
         row
         for row in rows.values()
-        if (wording := wording_id(row.text)) not in tested
-        and (row.split == "validation" or wording not in held_out)
+        if wording_id(row.text) not in (tested if row.split == "validation" else unseen)
     ]

@@ -8,10 +8,8 @@ from biascore.errors import InputError
 from biascore.report.bias_types import TYPE_LABELS
 from biascore.research.data.sentences import (
     TEXT_COLUMNS,
-    Example,
     parse_split,
     parse_text,
-    sentence_id,
 )
 from biascore.storage.paths import ASSETS
 from biascore.tables import open_table, require_column
@@ -46,14 +44,6 @@ def read_typed(source: Path) -> list[Typed]:
         is_test = bool(split) and parse_split(row[split], where, ("train", "test")) == "test"
         rows.append(Typed(parse_text(row[text], where), names, table.name, is_test))
     return rows
-
-
-def own_rows(babe: Sequence[Example]) -> list[Typed]:
-    """Our model-labelled news text. BABE's rows are stored by hash, so they need `babe`."""
-    texts = {sentence_id(example.text): example.text for example in babe}
-    hashed = [row for row in read_typed(OWN_ROWS / "babe.csv") if row.text in texts]
-    found = [Typed(texts[row.text], row.types, row.source) for row in hashed]
-    return read_typed(OWN_ROWS / "news.csv") + found
 
 
 def type_shares(types: Sequence[str], labels: Sequence[str]) -> list[float]:

@@ -27,9 +27,14 @@ def choose_threshold(scores: Mapping[float, float], *, strictest: bool = True) -
     return float(max(tied) if strictest else min(tied))
 
 
-def best_threshold(rows: pd.DataFrame) -> float:
-    """Of those that tie for the best MCC, the strictest, which gives the fewest false alarms."""
+def best_threshold(rows: pd.DataFrame, settled: float | None = None) -> float:
+    """Of those that tie for the best MCC, the strictest, which gives the fewest false alarms.
+
+    One that users are `settled` on stays, so long as it ties.
+    """
     scores = [matthews_corrcoef(rows["label"], rows["probability"] >= t) for t in _THRESHOLDS]
     # Few sentences are biased, so one threshold's score is noisy.
     smooth = pd.Series(scores, _THRESHOLDS).rolling(3, center=True).mean()
+    if settled and smooth.get(settled, -1) >= smooth.max() - _TIE:
+        return settled
     return choose_threshold(smooth.dropna().to_dict())

@@ -1,79 +1,92 @@
-"""Training the findings model: one small encoder for findings, the verdict and the bias type."""
+"""Training a findings model: one encoder for findings, the verdict, the bias type and roles."""
 
-import math
-from collections.abc import Sequence
+import random
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer, normalizers
+from tokenizers import Regex, Tokenizer, normalizers
 from torch import Tensor
-from torch.nn import functional as F
-from tqdm import tqdm
 
-from biascore.models import tagger
-from biascore.models.encoder import Encoder, Packing
-from biascore.models.manifest import FindingsRecipe
-from biascore.models.tagger import CLEAR, CONTINUES, FINDING, VERDICT, Columns
-from biascore.models.tokens import LONGEST_WHOLE, Tokens, map_by_length
+from biascore.models.encoder import WORD_EMBEDDINGS, Encoder, Packing
+from biascore.models.manifest import FindingsRecipe, is_ours
+from biascore.models.tagger import FINDING, Columns
+from biascore.models.tokens import LONGEST_WHOLE
+from biascore.research.data.alike import RESPELLINGS, TIED_WORDS, swap_names
 from biascore.research.data.findings import Labelled
 from biascore.research.data.sentences import sentence_id
-from biascore.research.data.swaps import TIED_WORDS, respellings
-from biascore.research.data.types import type_shares
+from biascore.research.training.findings_loss import loss_of, targets_of, type_weights
+from biascore.research.training.teacher import Taught
 from biascore.research.training.trainer import Trainer, shuffled_batches
-
-_MILD = 0.85  # This is the target for a mild finding, so that clear ones rank above it.
-_WEIGHTS = {"finding": 1.0, "clear": 0.15, "continues": 0.15, "reason": 0.3, "type": 0.5}
-
-
-class _Row(NamedTuple):
-    labelled: Labelled
-    tokens: Tokens
 
 
 class FindingsLearner:
     """A transformers token classifier, run through our packed forward pass."""
 
-    def __init__(self, recipe: FindingsRecipe, device: torch.device) -> None:
+    def __init__(self, recipe: FindingsRecipe, source: str, device: torch.device, *, roles: bool):
         from transformers import AutoModelForTokenClassification, AutoTokenizer
 
         torch.manual_seed(recipe.seed)
-        self.columns, self.device = Columns.new(), device
+        self._recipe, self._device = recipe, device
+        depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
         self.network = AutoModelForTokenClassification.from_pretrained(
-            recipe.base,
-            revision=recipe.revision,
-            num_hidden_layers=recipe.layers,
-            id2label=dict(enumerate(self.columns.labels)),
-        ).to(device)
-        self._original = AutoTokenizer.from_pretrained(recipe.base, revision=recipe.revision)
-        weights = dict(self.network.base_model.named_parameters())
-        config = self.network.config.to_dict()
+            source, revision=recipe.revision, dtype=torch.float32, **depth
+        )
+        self._goes_on = is_ours(Path(source))
+        self.columns = Columns.new(roles=roles or "role:cue" in self.network.config.label2id)
+        self._name_outputs()
+        self.network.to(device)
+        self._original = AutoTokenizer.from_pretrained(source, revision=recipe.revision)
+        body = self.network.base_model
+        for stage in [body.embeddings, *body.encoder.layer][: recipe.frozen]:
+            stage.requires_grad_(False)
+        weights, config = dict(body.named_parameters()), self.network.config.to_dict()
         self._encoder = Encoder(config, weights, self._original.backend_tokenizer)
         self.tokenizer = self._encoder.tokenizer(plain_quotes=True)
-        self._dropout, self._bfloat16 = recipe.dropout, recipe.bfloat16
-        self._embeddings = weights["embeddings.word_embeddings.weight"]
+        self._embeddings = weights[WORD_EMBEDDINGS]
+        self._is_uncased = "The" not in self._original.get_vocab()  # as the lists of words are
         self._stand_in = self._tie(self._original.get_vocab())
-        with torch.no_grad():
-            self.network.classifier.bias[FINDING] = -3.0  # Few tokens are in a finding.
+
+    @torch.no_grad()
+    def _name_outputs(self) -> None:
+        """A findings model keeps the outputs that it has learnt."""
+        old, config, labels = self.network.classifier, self.network.config, self.columns.labels
+        new = self.network.classifier = torch.nn.Linear(old.in_features, len(labels))
+        new.bias[FINDING] = -3.0  # Few tokens are in a finding.
+        if self._goes_on:
+            new.weight[: old.out_features], new.bias[: old.out_features] = old.weight, old.bias
+        config.id2label = dict(enumerate(labels))
+        config.label2id = {label: number for number, label in enumerate(labels)}
 
     @torch.no_grad()
     def _tie(self, vocabulary: dict[str, int]) -> Tensor:
         """Words for rival groups share one embedding, so swapping them can change nothing."""
-        stand_in = torch.arange(len(self._embeddings), device=self.device)
-        for words in TIED_WORDS:
+        stand_in = torch.arange(len(self._embeddings), device=self._device)
+        for words in TIED_WORDS if self._is_uncased else ():
             if ids := [vocabulary[word] for word in words if word in vocabulary]:
                 self._embeddings[ids[0]] = self._embeddings[ids].mean(0)
                 stand_in[ids] = ids[0]
         return stand_in
 
-    def logits(self, batch: Sequence[Tokens]) -> tuple[Tensor, Packing]:
-        packing = Packing([len(tokens) for tokens in batch], self.device)
-        ids = self._stand_in[[token for tokens in batch for token in tokens.ids]]
-        hidden = self._encoder.place(self._encoder.look_up(ids), packing)
-        dropout = self._dropout * self.network.training
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
-            hidden = self._encoder.run(hidden, packing, range(self._encoder.depth), dropout=dropout)
+    def encode(self, text: str, chance: random.Random) -> tuple[Sequence[int], np.ndarray]:
+        """Ids, perhaps with other names, and each token's offsets in the text as it was given."""
+        origin = np.arange(len(text))
+        if chance.random() < self._recipe.swap_share:
+            text, origin = swap_names(text, chance)
+        tokens = self.tokenizer.encode(text)
+        spans = [(origin[s.start], origin[s.end - 1] + 1) if s else (-1, -1) for s in tokens.spans]
+        return tokens.ids, np.array(spans)
+
+    def logits(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
+        packing, encoder = Packing(list(map(len, batch)), self._device), self._encoder
+        ids = self._stand_in[[token for ids in batch for token in ids]]
+        hidden = encoder.place(encoder.look_up(ids), packing)
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._recipe.bfloat16):
+            hidden = encoder.run(
+                hidden, packing, range(encoder.depth), dropout=self._recipe.dropout
+            )
         return self.network.classifier(hidden.float()), packing
 
     @torch.no_grad()
@@ -81,15 +94,18 @@ class FindingsLearner:
         """In half precision, which halves the file. It is widened again on loading."""
         self._embeddings.copy_(self._embeddings[self._stand_in])
         self.network.half().save_pretrained(folder)
-        self._respelling_tokenizer().save_pretrained(folder)
+        respells = self._is_uncased and not self._goes_on
+        (self._respelling_tokenizer() if respells else self._original).save_pretrained(folder)
 
     def _respelling_tokenizer(self) -> Any:
         """Of the general class, since BERT's own would rebuild its normalizer on loading."""
         from transformers import PreTrainedTokenizerFast
 
         backend = Tokenizer.from_str(self._original.backend_tokenizer.to_str())
-        own = [backend.normalizer] if backend.normalizer else []
-        backend.normalizer = normalizers.Sequence([*own, *respellings()])
+        steps = [backend.normalizer] if backend.normalizer else []
+        for new, old in RESPELLINGS.items():
+            steps.append(normalizers.Replace(Regex(rf"\b(?:{old})\b"), new))
+        backend.normalizer = normalizers.Sequence(steps)
         return PreTrainedTokenizerFast(
             tokenizer_object=backend,
             model_max_length=self._original.model_max_length,
@@ -98,14 +114,22 @@ class FindingsLearner:
 
 
 def fit_findings(
-    recipe: FindingsRecipe, rows: Sequence[Labelled], device: torch.device, checkpoint: Path
-) -> tuple[FindingsLearner, list[dict[str, float]]]:
-    """Trains on the `train` rows, and scores the `validation` rows after each epoch."""
-    learner = FindingsLearner(recipe, device)
-    encoded = [_Row(row, learner.tokenizer.encode(row.text)) for row in rows]
-    encoded = [row for row in encoded if len(row.tokens) <= LONGEST_WHOLE]
-    validation = [row for row in encoded if row.labelled.split == "validation"]
-    epochs = _epochs([row for row in encoded if row.labelled.split == "train"], recipe)
+    recipe: FindingsRecipe,
+    source: str,
+    rows: Sequence[Labelled],
+    taught: Mapping[str, Taught],
+    folder: Path,
+    device: torch.device,
+) -> None:
+    """Trains the model at `source` on the training rows, and saves it in `folder`."""
+    rows = [row for row in rows if row.split == "train"]
+    has_roles = any(row.roles is not None for row in rows)
+    learner = FindingsLearner(recipe, source, device, roles=has_roles)
+    columns = learner.columns
+    lengths = np.array([len(learner.tokenizer.encode(row.text)) for row in rows])
+    epochs = _epochs(rows, taught, lengths, recipe)
+    by_type = type_weights(rows, columns).to(device)
+    checkpoint = folder / "unfinished.pt"
     trainer = Trainer(
         learner.network,
         steps=sum(map(len, epochs)),
@@ -114,100 +138,38 @@ def fit_findings(
         checkpoint=checkpoint,
         job=sentence_id(repr((recipe, list(rows)))),
     )
-    type_weights = _type_weights(rows, learner.columns).to(device)
-    with tqdm(desc="Findings", total=trainer.steps, initial=trainer.step, unit="step") as bar:
-        for epoch in range(len(trainer.history), recipe.epochs):
-            learner.network.train()
-            for batch in epochs[epoch][trainer.step - sum(map(len, epochs[:epoch])) :]:
-                trainer.update(_loss(learner, batch, type_weights))
-                bar.update()
-            trainer.end_epoch(_validate(learner, validation), is_best=False)
-            bar.set_postfix(trainer.history[-1])
-    return learner, trainer.history
+
+    def loss(batch: Sequence[Labelled]) -> Tensor:
+        chance = random.Random(f"{recipe.seed} {trainer.step}")
+        ids, spans = zip(*(learner.encode(row.text, chance) for row in batch), strict=True)
+        pairs = zip(batch, spans, strict=True)
+        targets = [targets_of(row, taught.get(row.text), at, columns) for row, at in pairs]
+        return loss_of(*learner.logits(ids), targets, columns, by_type)
+
+    trainer.run(epochs, loss, dict)
+    learner.save(folder)
+    checkpoint.unlink()
 
 
-def _epochs(rows: Sequence[_Row], recipe: FindingsRecipe) -> list[list[list[_Row]]]:
-    """Real sentences with no finding are plentiful and teach little, so each epoch has some."""
-    random = np.random.default_rng(recipe.seed)
-    phases = random.integers(recipe.plain_every, size=len(rows))
-    epochs = []
+def _epochs(
+    rows: Sequence[Labelled],
+    taught: Mapping[str, Taught],
+    lengths: np.ndarray,
+    recipe: FindingsRecipe,
+) -> list[list[list[Labelled]]]:
+    def every(row: Labelled) -> int:
+        """Real sentences are plentiful, and those with no finding teach little."""
+        if row.source not in ("news", "anno-lexical", "unlabelled") or row.roles is not None:
+            return 1
+        soft = taught.get(row.text)
+        marked = soft.outputs[:, FINDING].max(initial=0) >= 0.05 if soft else row.findings
+        return recipe.marked_every if marked else recipe.plain_every
+
+    chance = np.random.default_rng(recipe.seed)
+    periods = np.array(list(map(every, rows)))
+    phases, epochs = chance.integers(periods), []
     for epoch in range(recipe.epochs):
-        chosen = [
-            row
-            for row, phase in zip(rows, phases, strict=True)
-            if not _is_plentiful(row.labelled) or phase == epoch % recipe.plain_every
-        ]
-        batches = shuffled_batches([len(row.tokens) for row in chosen], recipe.batch_size, random)
-        epochs.append([[chosen[index] for index in batch] for batch in batches])
+        chosen = np.flatnonzero((phases == epoch % periods) & (lengths <= LONGEST_WHOLE))
+        batches = shuffled_batches(lengths[chosen], recipe.batch_size, chance)
+        epochs.append([[rows[index] for index in chosen[batch]] for batch in batches])
     return epochs
-
-
-def _is_plentiful(row: Labelled) -> bool:
-    return not row.findings and row.source not in ("written", "babe")
-
-
-def _type_weights(rows: Sequence[Labelled], columns: Columns) -> Tensor:
-    """Rare types count as much in macro F1 as common ones."""
-    main = [row.types[0] for row in rows if row.types and row.split == "train"]
-    counts = torch.tensor([main.count(name) + 1.0 for name in columns.types])
-    return counts**-0.3 * counts.sum() / (counts**0.7).sum()
-
-
-def _token_targets(row: _Row, columns: Columns) -> np.ndarray:
-    """For each token: its weight, then whether in a finding, clear, continuing, and the reason."""
-    targets = np.zeros((len(row.tokens), 5), np.float32)
-    targets[:, 0] = row.labelled.findings is not None
-    for label in row.labelled.findings or ():
-        inside = [
-            i for i, span in enumerate(row.tokens.spans) if span and span.overlaps(label.span)
-        ]
-        # A long phrase is still one finding, so each of its tokens counts for less.
-        weight = min(1.0, math.sqrt(2 / max(1, len(inside))))
-        clear, reason = label.strength == 2, columns.reasons.index(label.reason)
-        targets[inside] = weight, 1.0 if clear else _MILD, clear, 1, reason
-        targets[inside[:1], 3] = 0
-    return targets
-
-
-def _loss(learner: FindingsLearner, batch: Sequence[_Row], type_weights: Tensor) -> Tensor:
-    columns, rows = learner.columns, [row.labelled for row in batch]
-    logits, packing = learner.logits([row.tokens for row in batch])
-    targets = torch.from_numpy(np.concatenate([_token_targets(row, columns) for row in batch]))
-    weight, finding, clear, continues, reason = targets.to(learner.device).T
-    inside = weight * (finding > 0)
-
-    def log_loss(outputs: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
-        return F.binary_cross_entropy_with_logits(outputs, wanted, weights, reduction="sum")
-
-    def tensor(values: Sequence[Any]) -> Tensor:
-        return torch.tensor(values, dtype=torch.float32, device=learner.device)
-
-    pooled = tagger.pool(logits, packing, columns)
-    reasons = F.cross_entropy(logits[:, columns.reason_slice], reason.long(), reduction="none")
-    shares = tensor([type_shares(row.types or (), columns.types) for row in rows])
-    losses = {
-        "finding": log_loss(logits[:, FINDING], finding, weight),
-        "clear": log_loss(logits[:, CLEAR], clear, inside),
-        "continues": log_loss(logits[:, CONTINUES], continues, inside),
-        "reason": reasons @ inside,
-        "type": F.cross_entropy(pooled.types, shares, type_weights, reduction="sum"),
-    }
-    # People's verdicts count for more than a vote of models.
-    trust = [0 if row.biased is None else 1.0 if row.source == "babe" else 0.3 for row in rows]
-    verdicts = log_loss(pooled.verdict, tensor([row.biased or 0 for row in rows]), tensor(trust))
-    return (verdicts + sum(_WEIGHTS[name] * loss for name, loss in losses.items())) / len(batch)
-
-
-def _validate(learner: FindingsLearner, rows: Sequence[_Row]) -> dict[str, float]:
-    from sklearn.metrics import average_precision_score
-
-    @torch.no_grad()
-    def run(batch: list[Tokens]) -> list[Tensor]:
-        logits, packing = learner.logits(batch)
-        return list(logits[:, [FINDING, VERDICT]].cpu().split(packing.lengths))
-
-    learner.network.eval()
-    judged = [row for row in rows if row.labelled.findings is not None]
-    scores = torch.cat(map_by_length(run, [row.tokens for row in judged]))[:, 0]
-    wanted = np.concatenate([_token_targets(row, learner.columns)[:, 1] > 0 for row in judged])
-    return {"token_average_precision": float(average_precision_score(wanted, scores))}

@@ -63,20 +63,20 @@ class Trainer:
             while (epoch := len(self.history)) < min(len(epochs), best(self.history) + patience):
                 self._network.train()
                 for batch in epochs[epoch][self.step - sum(map(len, epochs[:epoch])) :]:
-                    self.update(loss_of(batch))
+                    self._update(loss_of(batch))
                     bar.update()
                 self._network.eval()
                 with torch.no_grad():
                     scores = validate()
                 is_best = bool(best_by) and best([*self.history, scores]) > epoch
-                self.end_epoch(scores, is_best=is_best)
+                self._end_epoch(scores, is_best=is_best)
                 bar.set_postfix(scores)
         if best_by:
             self._network.load_state_dict(self.best_weights)
         self._network.eval()
         return best(self.history)
 
-    def update(self, loss: Tensor) -> None:
+    def _update(self, loss: Tensor) -> None:
         """Takes one step, with a learning rate that rises and then falls in straight lines."""
         decay = (self.steps - self.step) / max(1.0, self.steps - self._warm_up)
         share = min((self.step + 1) / self._warm_up, decay)
@@ -91,7 +91,7 @@ class Trainer:
         if time.monotonic() - self._saved_at >= SAVE_EVERY_SECONDS:
             self._save()
 
-    def end_epoch(self, scores: dict[str, float], *, is_best: bool) -> None:
+    def _end_epoch(self, scores: dict[str, float], *, is_best: bool) -> None:
         self.history.append(scores)
         if is_best:
             self.best_weights = {n: w.cpu().clone() for n, w in self._network.state_dict().items()}

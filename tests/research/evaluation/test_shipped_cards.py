@@ -8,8 +8,8 @@ from biascore.export.track_record import RECORD, how_often_right
 from biascore.models.manifest import read_seen
 from biascore.models.registry import DEFAULT, REPRODUCTIONS, load_detector
 from biascore.models.sensitivity import levels
+from biascore.research.data.alike import TIED_WORDS
 from biascore.research.data.sentences import load_dataset, sentence_id, wording_id
-from biascore.research.data.swaps import TIED_WORDS
 from biascore.research.evaluation import scoring
 from biascore.research.evaluation.audit import audit_sentences, with_ties
 from biascore.research.evaluation.card_tests import finding_cases, news_cases

@@ -1,3 +1,6 @@
+import json
+import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,8 +11,11 @@ import biascore
 import tiny
 from biascore.models.manifest import FindingsRecipe, read_manifest, read_seen
 from biascore.report.reasons import REASONS
+from biascore.research.data.alike import swap_names
+from biascore.research.data.attributions import attribution_rows
 from biascore.research.data.findings import (
     Label,
+    Labelled,
     match,
     parse_marked,
     stored_labels,
@@ -18,7 +24,7 @@ from biascore.research.data.findings import (
 from biascore.research.data.mixture import training_mixture
 from biascore.research.data.sentences import Dataset, Example, wording_id
 from biascore.research.data.types import Typed
-from biascore.research.training import findings_model, trainer
+from biascore.research.training import findings_folder, findings_model, trainer
 from biascore.research.training.findings_folder import train_findings
 from biascore.text.spans import Span
 
@@ -60,7 +66,7 @@ def test_it_learns_phrases_reasons_strength_verdicts_and_types(tmp_path, rows, r
 
 
 def test_a_killed_fit_resumes_to_the_same_model(tmp_path, rows, recipe, monkeypatch):
-    recipe, loss = replace(recipe, epochs=2), findings_model._loss
+    recipe, loss = replace(recipe, epochs=2), findings_model.loss_of
     unbroken = train_findings(recipe, rows, tmp_path / "a", CPU)
     monkeypatch.setattr(trainer, "SAVE_EVERY_SECONDS", 0)
     steps = iter(range(13))
@@ -70,7 +76,7 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, rows, recipe, monkeypa
             raise KeyboardInterrupt
         return loss(*arguments)
 
-    monkeypatch.setattr(findings_model, "_loss", dying)
+    monkeypatch.setattr(findings_model, "loss_of", dying)
     with pytest.raises(KeyboardInterrupt):
         train_findings(recipe, rows, tmp_path / "b", CPU)
     steps = iter(range(13))  # These are too few to start over.
@@ -79,13 +85,66 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, rows, recipe, monkeypa
     assert resumed.findings.shift == pytest.approx(unbroken.findings.shift, abs=1e-3)
 
 
+def test_a_student_learns_from_a_teacher_and_learns_roles(tmp_path, rows, recipe, monkeypatch):
+    """The teacher has another tokenizer, and the student's first stage is too short to learn."""
+    quick = {"learning_rate": 3e-3, "batch_size": 8, "plain_every": 1, "frozen": 0}
+    monkeypatch.setattr(findings_folder, "_TEACHER", FindingsRecipe(layers=2, epochs=24, **quick))
+    monkeypatch.setattr(
+        findings_folder, "_DISTILLING", FindingsRecipe(epochs=24, layers=None, **quick)
+    )
+    monkeypatch.setattr(findings_folder, "train_fixes", lambda *_: None)
+    fit, roles = findings_folder.fit_findings, ((0, 3, "source"),)
+
+    def without_labels(stage, source, given, taught, *rest):
+        fit(
+            stage,
+            source,
+            [row for row in given if not taught or row.findings is None],
+            taught,
+            *rest,
+        )
+
+    monkeypatch.setattr(findings_folder, "fit_findings", without_labels)
+    plain = [Labelled(r.sentence, "attributions", "train", text=r.text, roles=roles) for r in rows]
+    teacher, out = str(tiny.save_base(tmp_path / "base")), tmp_path / "student"
+    train_findings(replace(recipe, epochs=1), rows + plain, out, CPU, teacher)
+    text = "The senator gave its absurd plan."
+    (reading,) = biascore.load(detector=str(out)).detector.read([text])
+    assert [text[slice(*p.span)] for p in reading.phrases if p.score > 0.5] == ["absurd"]
+    assert [(role.span, role.kind) for role in reading.roles] == [((0, 3), "source")]
+    assert not (out / "stages").exists()
+
+
+def test_swapped_names_keep_their_places_in_the_text():
+    text = "Then Mitt Romney slammed Iran."
+    for seed in range(20):
+        swapped, origin = swap_names(text, random.Random(seed))
+        places = [found.span() for found in re.finditer(r"\S+", swapped)]
+        assert [text[origin[a] : origin[b - 1] + 1] for a, b in places] == text.split()
+    assert swapped != text
+
+
+def test_speech_is_marked_and_beliefs_and_held_out_articles_are_not(tmp_path):
+    text = "Ana said it rained. Tom thinks it did. It is wet."
+    marked = [
+        {"source": [[0, 3]], "cue": [[4, 8]], "content": [[9, 18]]},
+        {"source": [[20, 23]], "cue": [[24, 30]], "content": [[31, 37]]},
+    ]
+    file = tmp_path / "articles.jsonl"
+    file.write_text(json.dumps({"split": "train", "text": text, "attributions": marked}))
+    said, believed, _ = rows = list(attribution_rows(file, set()))
+    assert said.roles == ((0, 3, "source"), (4, 8, "cue"), (9, 18, "content"))
+    assert believed.roles == ()
+    assert not list(attribution_rows(file, {wording_id(row.text) for row in rows}))
+
+
 def test_no_test_row_is_trained_on_and_no_validation_row_repeats_in_training():
     written = written_examples()
     examples = tuple(Example(row.text, row.label) for row in tiny.labelled_rows().itertuples())
     verdicts = Dataset("rows", examples, (Example(written[0].text.upper(), 1),))
     typed = [Typed(written[1].text, ("age",), "table", is_test=True)]
     typed += [Typed(f"{example.text}!", ("age",), "table") for example in examples]
-    rows = training_mixture([], verdicts, [], typed, 0)
+    rows = training_mixture([], verdicts, typed=typed)
     training, validation = (
         {wording_id(row.text) for row in rows if row.split == split}
         for split in ("train", "validation")
