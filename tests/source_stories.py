@@ -1,9 +1,12 @@
 """Invented stories for testing who speaks."""
 
+import re
 from types import SimpleNamespace
 
+from biascore.models.reading import Role
 from biascore.sources import ask, find_sources
 from biascore.text.doc import Doc
+from biascore.text.spans import Span
 
 NO_REPLY = """Four members question club's accounts
 
@@ -42,7 +45,33 @@ would take three weeks and cost less than the city had set aside.
 Buses will use the Mill Road bridge, she added, and people on foot can still cross."""
 
 
+_CUE = re.compile(
+    r"\b(?:according to|said|says?|told|added|claim(?:s|ed)|insisted|admitted|accused|wrote)\b"
+)
+
+
+def plain_roles(sentence):
+    """A stand-in for the model, for sentences with one cue and a source beside it."""
+    cue = _CUE.search(sentence, sentence.rfind('"') + 1) or _CUE.search(sentence)
+    if not cue:
+        return ()
+    tag = re.search(r'(?:[,?]["”]|, (?=[a-z][\w ]*$))\s*[^"”]*$', sentence[: cue.start()])
+    start = tag.start() + 2 if tag else 0
+    source, content = Span(start, cue.start()), Span(cue.end(), len(sentence))
+    if cue[0] == "according to" or not sentence[slice(*source)].strip():
+        source, content = content, Span(0, cue.start())
+    elif tag:
+        content = Span(0, start)
+    roles = {source: "source", Span(*cue.span()): "cue", content: "content"}
+    return tuple(Role(span, kind, 1.0) for span, kind in sorted(roles.items()) if span[0] < span[1])
+
+
 def sourcing(text):
     doc = Doc(text)
-    sources = find_sources(doc, ())
+    roles = [
+        role._replace(span=role.span.shifted(sentence.start))
+        for sentence in doc.sentences
+        for role in plain_roles(doc[sentence])
+    ]
+    sources = find_sources(doc, roles)
     return SimpleNamespace(sources=sources, questions=ask(doc, sources))

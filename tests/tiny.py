@@ -12,6 +12,7 @@ from biascore import Analyzer
 from biascore.models.reading import Phrase, Reading
 from biascore.report import BiasType
 from biascore.text.spans import Span
+from source_stories import plain_roles
 
 LOADED = ("reckless", "absurd", "shameful")
 _SIZES = {"hidden_size": 32, "num_attention_heads": 4, "intermediate_size": 64}
@@ -112,7 +113,7 @@ class Scripted:
             for span in loaded
         )
         types = (BiasType("political", 0.7),) * ("party" in text)
-        return Reading(probability, types, phrases)
+        return Reading(probability, types, phrases, plain_roles(text))
 
 
 def scripted_analyzer():

@@ -1,250 +1,174 @@
-"""The phrases in a passage that could stand for a speaker: names, descriptions and pronouns."""
+"""Who a phrase stands for: a name, a pronoun or a description."""
 
 import re
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 from biascore.sources import vocabulary as v
-from biascore.sources.tokens import Tag, Token
+from biascore.sources.names import Mention, Names, Nature, is_plural, role_of
+from biascore.sources.passages import Passage
+from biascore.sources.vocabulary import WORDS
 
-Form = Literal["name", "pronoun", "person", "body", "document", "thing"]
-_ROLES = v.PEOPLE - v.GROUPS | v.TITLES.keys() | v.HONORIFICS.keys()
-_BEFORE_NAMES = v.GROUPS | v.word_set("former then acting rookie retired democratic gop u.n")
-_OCCUPATION = re.compile(r"[\w-]{4,}(?:ists?|man|woman|person|cian|year-old)")
-_AFTER_NOUNS = frozenset({"familiar", "close", "briefed", "involved", "aware", "present", "privy"})
-_OUTLETS = frozenset({"agency", "newspaper", "magazine", "website"})
-_MOST_IN_DESCRIPTION = 9
+_GOVERNING = WORDS["prepositions"] | {"who", "whose", "which", "that", "than", "or"}
+_EMPTY = v.SMALL_WORDS - {"another"}
+_PLACED = ("body", "people")
+_SPEAKING = v.PEOPLE | WORDS["bodies"]
+_AFTER_NAME = v.LINKS | v.VERBS
+_OCCUPATION = re.compile(r"[\w-]{3,}(?:(?:ist|ian|ant|ee|er|or|year-old)s?|m[ae]n|person)")
+_LONGEST_DESCRIPTION = 12
 
 
-@dataclass(eq=False)
-class Mention:
-    form: Form
-    first: int  # These index the passage's tokens, and both are part of the phrase.
-    last: int
-    head: str  # This is the noun or pronoun, or the last word of a name, in lower case.
-    text: str  # This is the name alone, or the whole description.
-    determiner: str = ""
-    roles: set[str] = field(default_factory=set)
-    is_body: bool = False  # The name is not a person's.
-    owner: "Mention | None" = None  # In "Velde's lawyer", this is Velde.
-    apposed: "Mention | None" = None  # In "her lawyer, Tom Reyl," this is Tom Reyl.
-    description: str = ""
-    end: int = 0  # This is the last token of what describes it, as in "a lawyer for Velde".
+def read_source(passage: Passage, names: Names, part: range | None) -> Mention | None:
+    mention = _read_phrase(passage, names, part) if part else None
+    if not part or not mention:
+        return None
+    if mention.nature == "document":
+        return _author(passage, names, mention) or mention
+    # "In Moscow, the foreign ministry said" is not the ministry in Paris.
+    place = names.get(part.start - 2)
+    is_shared = mention.is_generic or (mention.form == "description" and mention.nature in _PLACED)
+    is_placed = is_shared and mention.head not in WORDS["stand_ins"]
+    if place and is_placed and passage.word(place.part.start - 1) == "in":
+        text, words = f"{mention.text} in {place.text}", mention.words + place.words
+        return replace(mention, text=text, words=words)
+    return mention
 
-    @property
-    def is_plural(self) -> bool:
+
+def _author(passage: Passage, names: Names, document: Mention) -> Mention | None:
+    """Reads "Velde's statement" and "a report by Velde"."""
+    owner = names.get(document.part.start + bool(document.determiner))
+    if owner and document.head in WORDS["messages"] and passage.word(owner.part.stop) == "'s":
+        return owner
+    by = passage.run_end(document.part.start, lambda i: passage.word(i) not in ("by", "from"))
+    is_authored = by in document.part and passage.word(by - 1) not in WORDS["obtained"]
+    return names.get(by + 1 + (passage.word(by + 1) == "the")) if is_authored else None
+
+
+def _read_phrase(passage: Passage, names: Names, part: range) -> Mention | None:
+    """The speaker is the phrase's head, and never a name in what describes the head."""
+    words = (
+        i for i in part if i in names or (passage.is_word(i) and passage.word(i) not in v.LINKS)
+    )
+    if (start := next(words, None)) is None:
+        return None
+    if (word := passage.word(start).partition("'")[0]) in v.PRONOUNS and start not in names:
+        return Mention("pronoun", "either", range(start, start + 1), word, (), word)
+    end = next((i for i in range(start + 1, part.stop) if _ends_head(passage, names, i)), part.stop)
+    name = names.get(end - 1 - (passage.word(end - 1) == "'s"))
+    if name and passage.word(end) == "and" and end + 1 < part.stop:
+        both = _description(passage, range(start + (word == "both"), part.stop), end - 1)
+        return Mention("name", "people", both.part, both.text, both.words, "and")
+    if name and not (name.is_generic and passage.word(end) == "in" and end < part.stop):
+        before = range(start, name.part.start)
+        if len(before) > 1 and role_of(passage.word(before[-1])):
+            name.description = name.description or passage.written(before)
+        return name
+    start = max([start, *(i for i in range(start, end) if passage.word(i) in ("a", "an", "the"))])
+    described = _description(passage, range(start, part.stop), end - 1)
+    if name := _apposed(passage, names, described, part.stop):
+        name.description = described.text
+        return name
+    if passage.word(start - 1) == "," and (name := names.get(start - 2)):
+        return name if name.description.startswith(described.text) else described
+    is_known = described.determiner or described.nature != "either" or start in passage.capitals
+    is_noun = is_known or (end - start > 1 and word not in v.SMALL_WORDS)
+    return described if is_noun and described.words else None
+
+
+def find_subject(passage: Passage, names: Names) -> Mention | None:
+    """The first name, pronoun or known noun of the writer's that no preposition governs."""
+    start, is_governed = 0, False
+    for index in range(len(passage.tokens)):
+        word, name = passage.word(index), names.get(index)
+        is_break = passage.is_quoted[index] or not passage.is_in_phrase(index)
+        if is_break or (not name and (word in v.LINKS or word in WORDS["times"])):
+            start, is_governed = index + 1, not is_break and word in _GOVERNING
+        elif is_governed or passage.is_dateline(index):
+            continue
+        elif word in v.PRONOUNS:
+            return _read_phrase(passage, names, range(index, index + 1))
+        elif (name or word in v.NOUNS) and not _goes_on(passage, names, index):
+            owner = names.get(index + 2) if passage.word(index + 1) == "of" else None
+            return _read_phrase(
+                passage, names, range(start, owner.part.stop if owner else index + 1)
+            )
+        elif not name and (index - start > 5 or word in WORDS["auxiliaries"]):
+            break
+    return None
+
+
+def _goes_on(passage: Passage, names: Names, index: int) -> bool:
+    """Whether this only describes a later noun, as "Velde" does in "Velde's campaign chief"."""
+    is_owner = passage.word(index + 1) == "'s"
+    ahead = range(index + 2, index + 5) if is_owner else [index + 1]
+    return any(i in names or passage.word(i) in _SPEAKING for i in ahead)
+
+
+def _ends_head(passage: Passage, names: Names, index: int) -> bool:
+    word, before, after = (passage.word(index + step) for step in (0, -1, 1))
+    if word in ("'s", "/") or index in names:
+        return False
+    if word == "and" and role_of(before):  # "founder and chairman Ana Velde"
+        return not any(i in names and role_of(passage.word(i - 1)) for i in range(index, index + 8))
+    if word == "of" and (before, after) in (("secretary", "state"), ("chief", "staff")):
+        return False
+    if word.endswith(("ing", "ed")) and before not in WORDS["determiners"]:
+        is_name_next = index + 1 in names and index - 1 not in passage.capitals
         return (
-            self.head in v.GROUPS
-            or self.head.endswith("men")
-            or (self.head.endswith("s") and not self.head.endswith("ss"))
+            after in v.SMALL_WORDS or is_name_next or (before in v.NOUNS and after not in v.NOUNS)
         )
+    return not passage.is_word(index) or word in v.LINKS or word in WORDS["times"]
 
 
-def find_mentions(text: str, tokens: list[Token]) -> list[Mention]:
-    mentions: list[Mention] = []
-    index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        if token.tag is Tag.PRONOUN:
-            mentions.append(Mention("pronoun", index, index, token.word, token.text, end=index))
-        elif token.tag in (Tag.DETERMINER, Tag.CAPITALISED, Tag.WORD):
-            last = _phrase_end(tokens, index)
-            mention = _mention(text, tokens, index, last)
-            mention.end = _description_end(tokens, mention.last)
-            if mention.end > last and tokens[last].word == "one":
-                _make_one_of(mention, tokens[_phrase_end(tokens, last + 2)].word)
-            if mention.form != "name":
-                mention.text = _written(text, tokens, mention.first, mention.end)
-            mentions.append(mention)
-            index = mention.last if mention.form != "thing" else last
-        index += 1
-    _link_appositions(text, tokens, mentions)
-    return mentions
-
-
-def _make_one_of(mention: Mention, group: str) -> None:
-    """Reads "one of the lawyers" as "a lawyer"."""
-    if group in v.PEOPLE:
-        mention.form, mention.head = "person", group.removesuffix("s").replace("people", "person")
-
-
-def _written(text: str, tokens: list[Token], first: int, last: int) -> str:
-    return " ".join(text[tokens[first].start : tokens[last].end].split())
-
-
-def _phrase_end(tokens: list[Token], index: int) -> int:
-    """The last token of the run of nouns and adjectives that starts here."""
-    while True:
-        token, following = tokens[index], tokens[index + 1]
-        if following.tag in (Tag.CAPITALISED, Tag.WORD, Tag.POSSESSIVE):
-            if following.word in v.VERBS and _is_verb_here(tokens, index + 1):
-                return index
-            # "Familiar with" and "speaking on" describe the noun before them.
-            is_modifier = following.word in _AFTER_NOUNS or following.word.endswith("ing")
-            if is_modifier and token.word in v.PEOPLE and tokens[index + 2].tag is Tag.PREPOSITION:
-                return index
-            index += 1
-        elif _joins_name(tokens, index + 1) or (
-            token.tag in (Tag.DETERMINER, Tag.POSSESSIVE) and following.word in ("first", "two")
-        ):
-            index += 1
-        else:
-            return index
-
-
-def _is_verb_here(tokens: list[Token], index: int) -> bool:
-    """Whether a word like "reports" or "states" is the verb of the phrase before it."""
-    token, before, after = tokens[index], tokens[index - 1], tokens[index + 1]
-    if token.tag is not Tag.WORD or before.tag in (Tag.DETERMINER, Tag.POSSESSIVE):
-        return False
-    if token.word.endswith("s"):
-        can_speak = before.tag is Tag.CAPITALISED or _form_of(before.word) != "thing"
-        return can_speak and after.tag is not Tag.VERB
-    return before.word in v.PEOPLE and before.word.endswith("s")
-
-
-def _joins_name(tokens: list[Token], index: int) -> bool:
-    """Whether a small word is inside a name or a title, as in "Secretary of State"."""
-    token, before = tokens[index], tokens[index - 1]
-    is_in_name = before.tag is Tag.CAPITALISED or before.word == "secretary"
-    if token.word not in ("of", "for", "&", "and") or not is_in_name:
-        return False
-    if tokens[index + 1].tag is not Tag.CAPITALISED:
-        return False
-    if token.word == "and":
-        return tokens[index - 2].word in ("of", "for") and tokens[index - 3].word in v.BODIES
-    return (
-        token.word == "&"
-        or before.word in v.BODIES
-        or (before.word in ("secretary", "chief") and token.word == "of")
+def _description(passage: Passage, part: range, head: int) -> Mention:
+    end = head + 1
+    while end < part.stop and passage.is_in_phrase(end):
+        end += 1
+    if end - part.start > _LONGEST_DESCRIPTION:
+        links = range(head + 1, part.start + _LONGEST_DESCRIPTION + 1)
+        end = max((i for i in links if passage.word(i) in v.LINKS), default=head + 1)
+    while end > head + 1 and passage.word(end - 1) in v.SMALL_WORDS:
+        end -= 1
+    part = range(max(part.start, head - _LONGEST_DESCRIPTION), end)
+    noun, first = passage.word(head), passage.word(part.start)
+    determiner = first if first in WORDS["determiners"] else ""
+    words = (passage.word(i) for i in part if passage.is_word(i))
+    kept = tuple(role_of(word) or word for word in words if word not in _EMPTY)
+    text = passage.written(part)
+    return Mention(
+        "description", _nature(noun), part, text, kept, role_of(noun) or noun, determiner
     )
 
 
-def _form_of(noun: str) -> Form:
-    if noun in v.PEOPLE or noun.removeprefix("ex-") in v.PEOPLE or _OCCUPATION.fullmatch(noun):
-        return "person"
-    return "body" if noun in v.BODIES else "document" if noun in v.DOCUMENTS else "thing"
+def _nature(noun: str) -> Nature:
+    if noun in WORDS["bodies"] and noun not in v.PEOPLE:
+        return "body"
+    if noun in v.DOCUMENTS:
+        return "document"
+    if noun in v.PEOPLE or noun == "one" or role_of(noun) or _OCCUPATION.fullmatch(noun):
+        return "people" if is_plural(noun) else "person"
+    is_abstract = noun.endswith(("ions", "ments", "ings", "ses"))
+    return "people" if is_plural(noun) and not is_abstract else "either"
 
 
-def _mention(text: str, tokens: list[Token], first: int, last: int) -> Mention:
-    determiner = tokens[first].word if tokens[first].tag is Tag.DETERMINER else ""
-    owned = max((i for i in range(first, last + 1) if tokens[i].tag is Tag.POSSESSIVE), default=0)
-    if owned == last > first:
-        return _mention(text, tokens, first, last - 1)
-    head = last
-    # Words after the head are a verb or a noun that the lists lack.
-    while head > max(first, owned) and not (
-        tokens[head].tag is Tag.CAPITALISED or _form_of(tokens[head].word) != "thing"
-    ):
-        head -= 1
-    is_bare_name = tokens[head].tag is Tag.CAPITALISED and not determiner and not owned
-    if not is_bare_name and not (tokens[head].word in v.PEOPLE and tokens[head].word.endswith("s")):
-        head = last
-    if (
-        tokens[head].word in _OUTLETS
-        and head > first + 1
-        and tokens[head - 1].tag is Tag.CAPITALISED
-    ):
-        return replace(_mention(text, tokens, first, head - 1), last=head, is_body=True)
-    mention = _name(text, tokens, first, head) if tokens[head].tag is Tag.CAPITALISED else None
-    if mention is None:
-        noun = tokens[head].word
-        mention = Mention(_form_of(noun), first, head, noun, _written(text, tokens, first, head))
-    mention.determiner = determiner
-    if first < owned < head:
-        start = owned - 1
-        while start > first and tokens[start - 1].tag is not Tag.POSSESSIVE:
-            start -= 1
-        mention.owner = _mention(text, tokens, start, owned - 1)
-    return mention
+def _apposed(passage: Passage, names: Names, described: Mention, stop: int) -> Mention | None:
+    """The name in "the mayor of Harwick, Ana Velde,", but no place and nobody else's name."""
 
+    def goes_on(index: int) -> bool:
+        word = passage.word(index)
+        return index in names or (passage.is_word(index) and word not in _AFTER_NAME)
 
-def _name(text: str, tokens: list[Token], first: int, last: int) -> Mention | None:
-    """The name at the end of a phrase. It is None where a capitalised title stands alone."""
-    word = tokens[last].word
-    if word in v.PEOPLE and word not in v.ALSO_SURNAMES:
+    if described.nature in ("people", "document"):
         return None
-    if first == last == 0 and _form_of(word) != "thing" and word not in v.ALSO_SURNAMES:
-        return None
-    start = last
-    while start > first and _continues_name(tokens, start - 1, has_titles=word not in v.BODIES):
-        start -= 1
-    if tokens[start].word in ("of", "for") and tokens[start - 1].word in _ROLES:
-        # In "Secretary of State Ana Velde", the word or two after "of" belong to the title.
-        start = max(start + 2, last - 1 - (len(tokens[last - 1].word) == 1))
-        if start > last:
-            return None
-    roles = {t.word.removeprefix("ex-").removeprefix("then-") for t in tokens[first:start]} & _ROLES
-    words = [token.word for token in tokens[start : last + 1]]
-    is_titled = start > first and tokens[start - 1].word in _ROLES
-    is_body = not is_titled and (
-        any(word in v.IN_BODY_NAMES for word in words)
-        or (tokens[last].text.isupper() and word not in v.NAME_SUFFIXES)
-        or (tokens[first].word == "the" and not roles)
-    )
-    head = words[-2] if len(words) > 1 and word in v.NAME_SUFFIXES else word
-    name = _written(text, tokens, start, last)
-    mention = Mention("name", first, last, head, name, roles=set() if is_body else roles)
-    mention.is_body = is_body
-    if roles - v.HONORIFICS.keys() and not is_body:
-        mention.description = _written(text, tokens, first, start - 1)
-    return mention
-
-
-def _continues_name(tokens: list[Token], index: int, *, has_titles: bool) -> bool:
-    token = tokens[index]
-    if token.tag is Tag.CAPITALISED:
-        if not has_titles or tokens[index + 1].word in v.NAME_SUFFIXES:
-            return True
-        title = token.word.removeprefix("ex-").removeprefix("then-")
-        is_occupation = _OCCUPATION.fullmatch(title) and tokens[index + 2].tag is Tag.CAPITALISED
-        return title not in _ROLES and title not in _BEFORE_NAMES and not is_occupation
-    is_particle = token.word in v.NAME_PARTICLES or token.word.startswith(("al-", "el-"))
-    return is_particle or _joins_name(tokens, index)
-
-
-def _description_end(tokens: list[Token], last: int) -> int:
-    """Takes in what follows, as in "a person familiar with the talks"."""
-    end = last
-    while True:
-        index = end + 1
-        if tokens[index].word in _AFTER_NOUNS:
-            index += 1
-        if tokens[index].word not in ("of", "for", "at", "with", "from", "in") and index == end + 1:
-            return end
-        if tokens[index].tag is not Tag.PREPOSITION:
-            return end
-        if tokens[index + 1].tag not in (Tag.DETERMINER, Tag.CAPITALISED, Tag.WORD):
-            return end
-        further = _phrase_end(tokens, index + 1)
-        if further - last > _MOST_IN_DESCRIPTION or tokens[further].word in v.MESSAGES:
-            return end
-        end = further
-
-
-def _link_appositions(text: str, tokens: list[Token], mentions: list[Mention]) -> None:
-    """Joins a name to the description beside it, in either order."""
-    starts = {mention.first: mention for mention in mentions}
-    for mention in mentions:
-        if tokens[mention.end + 1].word not in (",", *v.DASHES):
+    for mark in range(described.part.stop, stop + 2):
+        if passage.word(mark) not in (",", *v.DASHES):
             continue
-        other = starts.get(mention.end + 2)
-        if other is None:
+        name = names.get(passage.run_end(mark + 1, goes_on) - 1)
+        if not name or (name.nature == "body") != (described.nature == "body"):
             continue
-        if mention.form == "name" and other.form == "person" and not mention.is_body:
-            name, role = mention, other
-            # Writers often leave out the comma between such a description and "said".
-            is_subject = tokens[role.end + 1].tag in (Tag.VERB, Tag.AUXILIARY)
-            if role.is_plural or (is_subject and tokens[name.first - 1].tag is not Tag.QUOTATION):
-                continue
-        elif mention.form == "person" and other.form == "name" and not other.is_body:
-            name, role = other, mention
-            if role.is_plural or role.apposed or tokens[name.end + 1].tag is not Tag.MARK:
-                continue
-            if " " not in name.text and mention.end > mention.last:
-                continue  # This is a place, as in "a nurse in Dayton, Ohio".
-        else:
-            continue
-        role.apposed = name
-        name.roles.add(role.head)
-        name.description = role.text
+        before = passage.word(name.part.start - 1)
+        is_titled = name.titles or (_nature(before) == "person")
+        is_place = mark - 1 in passage.capitals and len(name.words) == 1
+        is_anothers = role_of(passage.word(mark - 1)) not in ("", described.head)
+        if not is_anothers and (is_titled or (name.part.start == mark + 1 and not is_place)):
+            return name
+    return None

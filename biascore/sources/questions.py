@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from biascore.report.sources import Question, Source, Statement, share, unnamed_share
+from biascore.report.sources import Place, Question, Source, Statement, share, unnamed_share
 from biascore.sources import vocabulary as v
 from biascore.sources.accusations import unanswered
-from biascore.sources.genres import is_column, is_sport_or_arts
-from biascore.sources.tokens import count_words
+from biascore.sources.vocabulary import WORDS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
@@ -21,25 +20,38 @@ _FEWEST_WORDS = 40
 # A story rests on its sources only if they have this share of all its words.
 _LEAST_UNNAMED, _LEAST_FOR_ONE = 0.2, 0.4
 _DENSE = 0.4
+_FEWEST_SIGNS = 3
+_LABELLED = re.compile(r"\W*(?:opinion|op-ed|editorial|commentary|comment|column)\s*[:|\n]", re.I)
+_FIRST_PERSON = re.compile(r"(?<![\w.-])(?:I(?=[ '’][a-z])|[Mm]y\b)")
 _DELIBERATE = re.compile(r"\b(?:falsely|wrongly|inaccurately|initially|later|first) claim")
 
 
 def ask(doc: Doc, sources: Sequence[Source]) -> tuple[Question, ...]:
-    text, sentences = doc.text, doc.sentences
-    length = count_words(text)
+    length = sum(token.is_word for token in doc.tokens)
     known = [source for source in sources if source.kind != "unclear"]
     if len(known) <= 1 and length < BRIEF_WORDS:
         return ()
     lopsided = _unnamed(sources, length)
-    if not lopsided and not is_sport_or_arts(text):
+    if not lopsided and not _is_sport_or_arts(doc):
         lopsided = _one_source(sources, length)
-    questions = (*_no_reply(text, sentences, sources), _uneven_verbs(text, known), lopsided)
+    questions = (*_no_reply(doc, sources), _uneven_verbs(doc.text, known), lopsided)
     asked = tuple(question for question in questions if question)
-    return () if asked and is_column(text, doc.quotations) else asked
+    return () if asked and _is_column(doc) else asked
 
 
-def _places(statements: Iterable[Statement]) -> tuple[Span, ...]:
-    return tuple(sorted(statement.span for statement in statements))
+def _is_column(doc: Doc) -> bool:
+    """Whether it is labelled as opinion, or its writer keeps speaking in the first person."""
+    own = sum(not doc.is_quoted(Span(*found.span())) for found in _FIRST_PERSON.finditer(doc.text))
+    return own >= _FEWEST_SIGNS or bool(_LABELLED.match(doc.text))
+
+
+def _is_sport_or_arts(doc: Doc) -> bool:
+    """One voice is the custom in a match report, a profile or an awards speech."""
+    return len(WORDS["sport_and_arts"] & {token.norm for token in doc.tokens}) >= _FEWEST_SIGNS
+
+
+def _places(statements: Iterable[Statement]) -> tuple[Place, ...]:
+    return tuple(Place(*span) for span in sorted(statement.span for statement in statements))
 
 
 def _is_enough(statements: Sequence[Statement], least_words: float) -> bool:
@@ -73,8 +85,8 @@ def _unnamed(sources: Sequence[Source], length: int) -> Question | None:
     return Question("unnamed", "unnamed", message, _places(statements))
 
 
-def _with_verbs(source: Source, verbs: frozenset[str]) -> list[Statement]:
-    return [s for s in source.statements if not s.carried and v.VERBS.get(s.verb) in verbs]
+def _with_verbs(source: Source, verbs: str) -> list[Statement]:
+    return [s for s in source.statements if not s.carried and s.verb in WORDS[verbs]]
 
 
 def _is_document(source: Source) -> bool:
@@ -83,25 +95,24 @@ def _is_document(source: Source) -> bool:
 
 
 def _doubting(text: str, source: Source) -> list[Statement]:
-    """A writer who puts "falsely claimed" means the doubt, and "claiming" mostly gives a reason."""
+    """A writer who puts "falsely claimed" means the doubt."""
     return [
         statement
-        for statement in _with_verbs(source, v.DOUBTING)
-        if not statement.verb.endswith("ing")
-        and not _DELIBERATE.search(text, statement.start, statement.end)
+        for statement in _with_verbs(source, "doubting")
+        if not _DELIBERATE.search(text, statement.start, statement.end)
     ]
 
 
 def _uneven_verbs(text: str, sources: Sequence[Source]) -> Question | None:
     doubted, trusted = {}, {}
     for source in sources:
-        doubting, plain = _doubting(text, source), _with_verbs(source, v.PLAIN)
+        doubting, plain = _doubting(text, source), _with_verbs(source, "plain")
         if len(doubting) > len(plain) and not _is_document(source):
             doubted[source.name] = doubting
-        elif plain and not _with_verbs(source, v.DOUBTING):
+        elif plain and not _with_verbs(source, "doubting"):
             trusted[source.name] = plain
     # A body whose spokesperson gets a plain verb is not singled out.
-    spoken_for = " ".join(s.description for s in sources if s.name in trusted).split()
+    spoken_for = {word for s in sources if s.name in trusted for word in s.description.split()}
     doubted = {n: found for n, found in doubted.items() if _first_word(n) not in spoken_for}
     counts = [len(found) for found in doubted.values()]
     # A few such verbs in a long story are chance. They must mark one source, or the whole story.
@@ -121,7 +132,7 @@ def _uneven_verbs(text: str, sources: Sequence[Source]) -> Question | None:
 def _first_word(name: str) -> str | None:
     """The body in "Harwick Water" or "Harwick's lawyers", by its first word."""
     word = re.split(r"['’ ]", name)[0]
-    return None if word.lower() in v.DETERMINERS else word
+    return None if word.lower() in WORDS["determiners"] else word
 
 
 def _foremost(found: dict[str, list[Statement]], most: int) -> dict[str, list[Statement]]:
@@ -136,14 +147,11 @@ def _verbs_of(found: dict[str, list[Statement]]) -> str:
     return " and ".join(f"{name} ({listed(found[name])})" for name in found)
 
 
-def _no_reply(
-    text: str, sentences: Sequence[Span], sources: Sequence[Source]
-) -> Iterator[Question]:
-    for accused in unanswered(text, sentences, sources):
+def _no_reply(doc: Doc, sources: Sequence[Source]) -> Iterator[Question]:
+    for name, evidence in unanswered(doc, sources):
         message = (
-            f"{accused.name} is accused, and no answer or request for comment was found. "
-            "Were they asked?"
+            f"{name} is accused, and no answer or request for comment was found. Were they asked?"
         )
+        places = tuple(Place(*span) for span in evidence)
         # The surname is the part of a name that an edit is least likely to change.
-        key = accused.name.split()[-1].lower()
-        yield Question(f"no-reply:{key}", "no-reply", message, accused.evidence)
+        yield Question(f"no-reply:{name.split()[-1].lower()}", "no-reply", message, places)

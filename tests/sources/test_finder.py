@@ -1,67 +1,84 @@
+import cProfile
+import pstats
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from biascore.models.reading import Role
+from biascore.research.evaluation.speakers import hard_cases
+from biascore.sources import ask, find_sources
+from biascore.text.doc import Doc
 from biascore.text.quotations import as_block_quotation
+from biascore.text.spans import Span
 from source_stories import NO_REPLY, UNEVEN, sourcing
 
 
-def heard(text):
+def found(marked):
+    """[A source] {cue} and content are marked in the text, and <these words> have no role."""
+    roles, start = [], 0
+    for piece in filter(None, re.split(r"(\[.*?\]|\{.*?\}|<.*?>)", marked)):
+        kind = {"[": "source", "{": "cue", "<": ""}.get(piece[0], "content")
+        end = start + len(piece) - 2 * (kind != "content")
+        roles += [Role(Span(start, end), kind, 1.0)] if kind else []
+        start = end
+    return find_sources(Doc(re.sub(r"[][{}<>]", "", marked)), roles)
+
+
+def heard(sources):
     """Each statement's source and verb, in the order of the text."""
-    said = [(s.start, who.name, s.verb) for who in sourcing(text).sources for s in who.statements]
+    said = [(s.start, who.name, s.verb) for who in sources for s in who.statements]
     return [(name, verb) for _, name, verb in sorted(said)]
 
 
 def speakers(text):
-    return [name for name, _ in heard(text)]
+    return [name for name, _ in heard(sourcing(text).sources)]
+
+
+@pytest.mark.parametrize("case", hard_cases(), ids=lambda case: case.text[:50])
+def test_the_right_roles_give_the_right_speakers(case):
+    sources = found(case.marked)
+    assert case.is_met(sources), heard(sources)
+
+
+def test_the_default_model_gives_nearly_all_hard_cases_their_speakers(analyzer):
+    cases = hard_cases()
+    reports = analyzer.analyze_many([case.text for case in cases])
+    wrong = [c.text for c, r in zip(cases, reports, strict=True) if not c.is_met(r.sources)]
+    assert len(wrong) <= len(cases) / 20, wrong
 
 
 @pytest.mark.parametrize(
-    ("sentence", "name", "verb"),
+    ("marked", "name", "verb"),
     [
-        ('"We will rebuild," Mayor Ana Velde said.', "Ana Velde", "said"),
-        ("“We will rebuild,” said Ana Velde, the mayor of Harwick.", "Ana Velde", "said"),
-        ("'We will rebuild it,' Ana Velde told reporters.", "Ana Velde", "told"),
-        ('"We will rebuild," Ana Velde fumed.', "Ana Velde", "fumed"),
-        ("The pier will reopen in May, according to Ana Velde.", "Ana Velde", "according to"),
-        ("The pier will reopen, says harbour master Ana Velde.", "Ana Velde", "says"),
-        ("Ana Velde, who met Tom Reyl in Dayton, Ohio, said it was shut.", "Ana Velde", "said"),
-        ("Sen. Ana Velde (D) of Ohio said the bill would pass.", "Ana Velde", "said"),
-        ("Rep. Ana Velde, R-Texas, claimed that the bill would pass.", "Ana Velde", "claimed"),
-        ("Secretary of State Ana Velde has warned that talks may fail.", "Ana Velde", "warned"),
-        ("On Friday Ana Velde left early, saying the vote was a sham.", "Ana Velde", "saying"),
-        ("Reyl's lawyer, Ana Velde, said he would appeal.", "Ana Velde", "said"),
-        ("A spokesman for Tom Reyl said he would appeal.", "A spokesman for Tom Reyl", "said"),
-        ("The Justice Department said it would appeal.", "Justice Department", "said"),
-        (
-            'Ana Velde told staff "the pier is safe", the Harwick Post reported.',
-            "Ana Velde",
-            "told",
-        ),
-        ("José Núñez de Prado said the pier was safe.", "José Núñez de Prado", "said"),
+        ('"We will rebuild," [Mayor Ana Velde] {said}.', "Ana Velde", "said"),
+        ("“We will rebuild,” {said} [Ana Velde, the mayor of Harwick].", "Ana Velde", "said"),
+        ("'We will rebuild it,' [Ana Velde] {told} <reporters>.", "Ana Velde", "told"),
+        ('"We will rebuild," [Ana Velde] {fumed}.', "Ana Velde", "fumed"),
+        ("The pier will reopen in May, {according to} [Ana Velde].", "Ana Velde", "according to"),
+        ("The pier will reopen, {says} [harbour master Ana Velde].", "Ana Velde", "says"),
+        ("[Sen. Ana Velde (D) of Ohio] {said} the bill would pass.", "Ana Velde", "said"),
+        ("[Reyl's lawyer, Ana Velde,] {said} he would appeal.", "Ana Velde", "said"),
+        ("[A report by Ana Velde] {says} the pier leans.", "Ana Velde", "says"),
+        ("[A report seen by Reuters] {says} it leans.", "A report seen by Reuters", "says"),
+        ("[The Justice Department] {said} it would appeal.", "Justice Department", "said"),
+        ("[José Núñez de Prado] {said} the pier was safe.", "José Núñez de Prado", "said"),
+        ("[Jose\u0301 Garci\u0301a] {said} it was safe.", "Jose\u0301 Garci\u0301a", "said"),
+        # The model's runs have gaps, or stop short.
+        ("[Ana Velde, who] <met> [Tom Reyl] <in> [Ohio,] {said} no.", "Ana Velde", "said"),
+        ("<A cousin of> [Mayor Ana Velde] {said} no.", "A cousin of Mayor Ana Velde", "said"),
+        ("[A] <teacher of> [Tom Reyl] {said} no.", "A teacher of Tom Reyl", "said"),
+        ("<A man> [who knew Tom Reyl] {said} no.", "A man who knew Tom Reyl", "said"),
+        ("[NEW] <DELHI —> [Ana Velde] {said} no.", "Ana Velde", "said"),
+        ("[The harbour] <board> {said} no.", "The harbour board", "said"),
+        ("<On Friday Ana Velde left early,> {saying} it was a sham.", "Ana Velde", "saying"),
+        ("{Asked} <by> [Tom Reyl] <about it,> [Ana Velde] {said} no.", "Ana Velde", "said"),
+        ("Ana Velde said it was safe, [the Harwick Post] {reported}.", "Ana Velde", "said"),
     ],
 )
-def test_a_statement_has_its_speaker_and_verb(sentence, name, verb):
-    assert heard(sentence) == [(name, verb)]
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "The economy added 200 jobs.",
-        "The storm claimed three lives.",
-        "Velde was told to leave.",
-        "The mayor is said to be ill.",
-        "Velde declined to say why.",
-        "Velde did not say whether she would run.",
-        'Velde starred in "The Long Road to Harwick".',
-        'The so-called "bridge tax" begins in May.',
-        "Velde's claims drew a crowd.",
-        "The Senate confirmed Ana Velde on Monday.",
-    ],
-)
-def test_what_is_not_speech_has_no_source(sentence):
-    assert heard(sentence) == []
+def test_a_statement_has_its_speaker_and_verb(marked, name, verb):
+    assert heard(found(marked)) == [(name, verb)]
 
 
 def test_a_name_a_surname_a_title_and_a_pronoun_are_one_source():
@@ -110,15 +127,6 @@ def test_only_the_storys_own_pronouns_tell_two_people_apart():
         ]
 
 
-def test_two_people_with_one_surname_stay_apart():
-    text = "Ana Velde said it was late. Tom Velde said it was early. Velde added that he was tired."
-    assert speakers(text) == ["Ana Velde", "Tom Velde", "Tom Velde"]
-    text = (
-        "President Velde said it was late. His wife, Ana Velde, left. Mr. Velde said he would go."
-    )
-    assert speakers(text) == ["Velde", "Velde"]
-
-
 def test_a_surname_after_the_is_still_the_same_person():
     text = "Ana Velde said no. The row surrounding Velde's plan goes on. Velde said it would end."
     assert speakers(text) == ["Ana Velde"] * 2
@@ -138,65 +146,53 @@ def test_unnamed_sources_stay_apart_from_each_other_and_from_named_ones():
     }
 
 
-def test_a_company_is_one_source_under_its_name_its_initials_and_its_noun():
-    text = (
-        "Harwick Water Services said bills will rise. The company said pipes are old. "
-        "HWS added that work starts soon."
-    )
-    assert speakers(text) == ["Harwick Water Services"] * 3
-
-
-def test_a_speaker_is_unclear_where_the_story_shows_none():
-    assert speakers('The hall was full. "Nobody asked us about any of this."') == [
-        "Speaker unclear"
-    ]
-    assert speakers('The hall was full. "It is late," he said.') == ["Speaker unclear"]
-    asked = '"Who paid for it?" Ana Velde asked.\n\n"I have no idea at all."'
-    assert speakers(asked) == ["Ana Velde", "Speaker unclear"]
-
-
-def test_a_speaker_goes_on_past_the_people_in_their_own_statement():
-    text = "Ana Velde said the plan is dear. Tom Reyl has misread it, she added."
-    assert speakers(text) == ["Ana Velde"] * 2
-
-
-def test_a_speaker_described_in_the_lead_is_the_one_named_later():
-    text = 'A state senator said the tax must go. "It is unfair," Sen. Ana Velde said.'
-    assert speakers(text) == ["Ana Velde"] * 2
-
-
-def test_two_speakers_share_a_sentence():
-    text = "Ana Velde said the pier is safe, but Tom Reyl insisted that it leans."
-    assert heard(text) == [("Ana Velde", "said"), ("Tom Reyl", "insisted")]
-
-
 def test_a_headline_is_not_a_statement():
-    assert heard("Velde says pier is safe\n\nThe pier opens in May.") == []
+    assert found("[Velde] {says} pier is safe\n\n<The pier opens in May.>") == ()
 
 
 @pytest.mark.parametrize("story", [NO_REPLY, UNEVEN])
 @pytest.mark.parametrize("gap", ["\n", "\r\n\r\n"])
 def test_line_ends_change_nothing(story, gap):
-    assert heard(story.replace("\n\n", gap)) == heard(story)
+    assert speakers(story.replace("\n\n", gap)) == speakers(story)
+
+
+@pytest.mark.parametrize("gap", [". ", " and "])
+@pytest.mark.parametrize("surname", ["Velde", "{}son"])
+def test_ten_times_the_speakers_take_ten_times_the_steps(gap, surname):
+    def steps(count):
+        names = ["".join(chr(98 + int(d)) + "a" for d in str(n)).title() for n in range(count)]
+        text = gap.join(f'[{n} {surname.format(n)}] {{said}} "Reyl stole it"' for n in names)
+        with cProfile.Profile() as profile:
+            sources = found(text)
+            ask(Doc(re.sub(r"[][{}]", "", text)), sources)
+        assert len(sources) == count
+        return pstats.Stats(profile).total_calls
+
+    assert steps(300) < 12 * steps(30)
 
 
 PIECES = """" “ ” ' , . : ; ( ) — - said says told claimed saying according to he she it they the a
 one of and but who that was has not Mayor Mr. Ana Velde Velde's Reyl Jr. officials lawyer company
-accused stole against allegations thief Department for Secretary May Monday (R) 🎉 \n\n"""
+accused stole against allegations thief Department for Secretary May Monday (R) & by in when 🎉"""
+KINDS = st.sampled_from(["", "source", "source", "cue", "content"])
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=500, derandomize=True, deadline=None)
 @given(
-    st.lists(st.sampled_from([*PIECES.split(), "\n\n"]), max_size=40), st.sampled_from([" ", ""])
+    st.lists(st.tuples(st.sampled_from([*PIECES.split(), "\n\n"]), KINDS), max_size=40),
+    st.sampled_from([" ", ""]),
 )
-def test_any_text_gives_statements_that_lie_in_it_and_never_overlap(pieces, before_marks):
-    text = "".join((" " if piece[0].isalnum() else before_marks) + piece for piece in pieces)
-    found = sourcing(text + " Tom Oske said no. Officials said yes.")
-    statements = sorted(s for source in found.sources for s in source.statements)
+def test_any_roles_give_statements_that_lie_in_the_text_and_never_overlap(pieces, before_marks):
+    text, roles = "", []
+    for piece, kind in pieces:
+        text += (" " if piece[0].isalnum() else before_marks) + piece
+        roles += [Role(Span(len(text) - len(piece), len(text)), kind, 1.0)] if kind else []
+    sources = find_sources(Doc(text), roles)
+    statements = sorted(s for source in sources for s in source.statements)
     ends = [0, *(s.end for s in statements)]
     for statement, previous_end in zip(statements, ends, strict=False):
         assert previous_end <= statement.start <= statement.said.start
-        assert statement.said.end <= statement.end <= len(found.text)
+        assert statement.said.end <= statement.end <= len(text)
         assert statement.quoted_words <= statement.words
-    assert len({source.name for source in found.sources}) == len(found.sources)
-    assert all(question.evidence for question in found.questions)
+    assert len({source.name for source in sources}) == len(sources)
+    assert all(question.evidence for question in ask(Doc(text + " x" * 250), sources))

@@ -71,13 +71,17 @@ def test_a_company_can_be_accused_and_can_answer():
         '"He kept my deposit," said Amy Lin. Raj Patel said his lease had been altered.',
         'Councillor Ray Dunn stole from a youth fund, according to colleagues. "It is all gone," '
         "said Ed Ruiz.",
-        '"Ray Dunn billed me for parts he never fitted," said Ann Cole. Bob Eng said Dunn had '
-        'changed the invoice. "It was theft, plain and simple," said Cara Fox.',
+        'Garage owner Ray Dunn was sued by two customers on Monday. "I paid twice," said Ann Cole. '
+        "Bob Eng said his car was never mended.",
         'Ray Dunn runs the yard. "Dunn is a thief," said Ann Cole. Bob Eng said he had paid twice.',
     ],
 )
 def test_an_accusation_is_found_in_its_common_forms(story):
     assert [question.id for question in sourcing(story).questions] == ["no-reply:dunn"]
+
+
+def test_the_victim_of_a_wrong_is_not_accused():
+    assert kinds("Police said Ray Dunn was robbed at the yard. Ann Cole said she saw it.") == []
 
 
 def test_a_charge_recalled_in_passing_is_left_alone():

@@ -74,6 +74,11 @@ def _words(name: str) -> set[str]:
     return {token.norm for token in tokenize(name) if token.is_word} - {"the"}
 
 
+def _is_called(source: Source, surname: str) -> bool:
+    initials = "".join(word[0] for word in source.name.split() if word[0].isupper())
+    return surname in _words(source.name) or surname == initials.lower()
+
+
 def _surname(source: str, text: str) -> str | None:
     """The last word of a source that is a name: one that the text never has in small letters."""
     found = _ENDS_IN_NAME.search(_AFTER_HEAD.split(source)[0])
@@ -94,7 +99,7 @@ def score_polnear(article: Record, sources: Sequence[Source]) -> Iterator[tuple[
         ours = _at(sources, content)
         yield "statements found", bool(ours), cue[0]
         if ours and (surname := _surname(text[slice(*source[0])], text)):
-            yield "named speakers right", any(surname in _words(s.name) for s in ours), source[0]
+            yield "named speakers right", any(_is_called(s, surname) for s in ours), source[0]
     for span in (statement.span for source in sources for statement in source.statements):
         yield "our statements that are attributions", any(map(span.overlaps, attributed)), span
 
