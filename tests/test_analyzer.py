@@ -13,10 +13,9 @@ from hypothesis import strategies as st
 
 from biascore import Analyzer, Report
 from biascore.errors import InputError
-from biascore.export.view import view_of
+from biascore.export.view import runs
 from biascore.models.reading import Role
 from biascore.models.sentence_cache import SentenceCache
-from biascore.review import Review
 from biascore.text.spans import Span
 from tiny import Scripted, scripted_analyzer
 
@@ -55,7 +54,7 @@ def test_offsets_json_and_layout_all_give_back_the_text(text):
         assert sentence.findings or not sentence.biased
     assert all(a.end <= b.start for a, b in pairwise(report.findings))
     assert Report.from_dict(json.loads(json.dumps(report.to_dict()))) == report
-    shown = ["".join(run.text for run in s.runs) for s in view_of(Review.of(report)).sentences]
+    shown = ["".join(text for text, _ in runs(sentence)) for sentence in report.sentences]
     assert shown == [sentence.text for sentence in report.sentences]
 
 

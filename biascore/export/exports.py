@@ -7,11 +7,11 @@ from pathlib import PurePath
 from typing import Any
 
 from biascore.errors import InputError
-from biascore.export.view import view_of
+from biascore.export.advice import source_of
 from biascore.report import Sentence
-from biascore.report.levels import Level
+from biascore.report.levels import Level, reaches
 from biascore.review import Review
-from biascore.text.spans import Span, excerpt_round
+from biascore.text.spans import excerpt_round
 
 DEFAULT_AUTHOR = "biascore"
 
@@ -90,41 +90,45 @@ def _notes(review: Review, sentence: Sentence) -> str:
 
 
 def _sentences(review: Review, _: Options) -> bytes:
-    models = (review.report.detector, review.report.type_model)
-    notes = [_notes(review, sentence) for sentence in review.report.sentences]
-    rows = [
-        (
-            *(number, s.text, s.start, s.start + len(s.text), round(s.probability, 4)),
-            *(s.status, s.voice, "|".join(kind.name for kind in s.types), "|".join(s.words)),
-            *(note, *models, "|".join(f.text for f in s.findings if f.status == "open")),
+    rows = []
+    for number, s in enumerate(review.report.sentences, 1):
+        statuses = {f: review.finding_status(s, f) for f in s.findings}
+        allowed = {w.start for f in s.findings if statuses[f] == "allowed" for w in f.words}
+        rows.append(
+            (
+                *(number, s.text, *s.span, round(s.probability, 4), review.status(s)),
+                *(review.voice(s), "|".join(kind.name for kind in s.types)),
+                "|".join(word.text for word in s.words if word.start not in allowed),
+                *(_notes(review, s), review.report.detector, review.report.type_model),
+                "|".join(f.text for f in s.findings if statuses[f] == "open"),
+            )
         )
-        for number, (s, note) in enumerate(zip(view_of(review).sentences, notes, strict=True), 1)
-    ]
     columns = "number text start end probability status voice types words note"
     return _csv(rows, f"{columns} detector type_model findings")
 
 
-def _findings(review: Review, _: Options) -> bytes:
-    """A note on words that are gone, or are no longer a finding, has a row too."""
+def _findings(review: Review, options: Options) -> bytes:
+    """A note on a sentence, or on words that are no longer a finding, has a row too."""
     rows: list[tuple[Any, ...]] = []
-    pairs = zip(review.report.sentences, view_of(review).sentences, strict=True)
-    for number, (sentence, s) in enumerate(pairs, 1):
+    for number, s in enumerate(review.report.sentences, 1):
         rows += [
             (
-                *(number, f.text, f.start, f.start + len(f.text), f.reason),
-                *("clear" if f.clear else "mild", "quoted" if f.quoted else "writer", f.status),
-                *(f.message, "|".join(fix or "(delete)" for fix in f.fixes), f.note, f.source),
-                excerpt_round(s.text, Span(0, len(f.text)).shifted(f.start - s.start)),
+                *(number, f.text, *f.span, f.reason, "clear" if f.clear else "mild"),
+                *("quoted" if f.quoted else "writer", review.finding_status(s, f), f.message),
+                *("|".join(fix.replacement or "(delete)" for fix in f.fixes), review.note(f)),
+                source_of(f, review.report.detector),
+                *(excerpt_round(s.text, f.span.shifted(-s.start)), f.level),
             )
             for f in s.findings
+            if reaches(f.level, options.min_level or "note")
         ]
         rows += [
-            (number, d.text, *d.span, "", "", "", "note", "", "", d.note, "", "")
-            for d in review.decisions_on(sentence)
-            if d.note and (d.on_phrase or d.deleted)
+            (number, d.text, *d.span, "", "", "", "note", "", "", d.note, "", "", "")
+            for d in review.decisions_on(s)
+            if d.note
         ]
     columns = "sentence_number text start end reason strength voice status message fixes note"
-    return _csv(rows, f"{columns} source sentence")
+    return _csv(rows, f"{columns} source sentence level")
 
 
 def own_labels(review: Review) -> list[tuple[str, int, str, str]]:

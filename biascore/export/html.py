@@ -1,44 +1,45 @@
 """A review as one page to read or print, with no scripts and nothing to fetch."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader
 
+from biascore.export.advice import advice, reason_title, source_of
 from biascore.export.points import open_points
 from biascore.export.sources import QuestionView, sources_view
-from biascore.export.view import CAUTION, FindingView, describe, view_of
+from biascore.export.view import CAUTION, describe, runs, view_of
+from biascore.report import Finding
 from biascore.report.levels import LEVELS, Level, reaches
 from biascore.review import Review
 from biascore.text.changes import word_changes
 from biascore.text.spans import Span, context
 
 _TEMPLATES = Environment(loader=PackageLoader("biascore.export", "static"), autoescape=True)
+_TEMPLATES.globals.update(advice=advice, source_of=source_of, describe=describe, runs=runs)
 _CONTEXT_CHARACTERS = 50
-Levelled = TypeVar("Levelled", FindingView, QuestionView)
-
-
-class _Change(NamedTuple):
-    before: str
-    old: str
-    new: str
-    after: str
+Levelled = TypeVar("Levelled", Finding, QuestionView)
 
 
 def to_html(review: Review, least: Level = "note") -> bytes:
-    sourcing = sources_view(review)
-    view = view_of(review)
-    listed = [f for s in view.sentences for f in s.findings if f.status != "allowed" or f.note]
+    report, sourcing = review.report, sources_view(review)
+    statuses = {f: review.finding_status(s, f) for s in report.sentences for f in s.findings}
+    listed = (f for f, status in statuses.items() if status != "allowed" or review.note(f))
+    reasons = Counter(reason_title(f.reason) for f in review.open_findings if f.level != "note")
     page = _TEMPLATES.get_template("report.html").render(
-        view=view,
+        review=review,
+        caution=CAUTION,
+        view=view_of(review),
+        reasons=reasons.most_common(),
         sourcing=sourcing,
         serious=open_points(review, "serious"),
-        caution=CAUTION,
+        paragraphs=groupby(report.sentences, lambda s: report.doc.block_at(s.span)),
         questions=_by_harm(sourcing.questions, least),
-        findings={f.start: (n, f) for n, f in enumerate(_by_harm(listed, least), 1)},
-        sentences=[s for s in view.sentences if s.is_open or s.stands_alone],
-        changes=_changes(review.first_draft.text, review.report.text),
-        describe=describe,
+        numbers={finding: n for n, finding in enumerate(_by_harm(listed, least), 1)},
+        statuses=statuses,
+        changes=list(_changes(review.first_draft.text, report.text)),
     )
     return page.encode("utf-8", "replace")
 
@@ -48,9 +49,7 @@ def _by_harm(items: Iterable[Levelled], least: Level) -> list[Levelled]:
     return sorted(wanted, key=lambda item: LEVELS.index(item.level))
 
 
-def _changes(old: str, new: str) -> list[_Change]:
-    changes = []
-    for change in word_changes(old, new):
-        before, after = context(old, Span(change.start, change.end), _CONTEXT_CHARACTERS)
-        changes.append(_Change(before, old[change.start : change.end], change.inserted, after))
-    return changes
+def _changes(old: str, new: str) -> Iterator[tuple[str, str, str, str]]:
+    for start, end, inserted in word_changes(old, new):
+        before, after = context(old, Span(start, end), _CONTEXT_CHARACTERS)
+        yield before, old[start:end], inserted, after

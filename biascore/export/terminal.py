@@ -13,7 +13,8 @@ from rich.text import Text
 from biascore.errors import printable
 from biascore.export.points import WHOLE_SENTENCE, Point, open_points
 from biascore.export.sources import sources_view
-from biascore.export.view import CAUTION, SentenceView, describe, view_of
+from biascore.export.view import CAUTION, describe, runs, view_of
+from biascore.report import Sentence
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.text.changes import shared_units
@@ -63,15 +64,15 @@ def print_review(
     console.print(Text.assemble((f"{position.name}: {view.headline}.", "bold"), " ", summary))
     for warning in view.warnings:
         console.print(Text(f"Warning: {_one_line(warning)}", "yellow"))
-    sentences = view.sentences
+    sentences = review.report.sentences
 
-    def home(point: Point) -> tuple[Level, SentenceView]:
+    def home(point: Point) -> tuple[Level, Sentence]:
         after = bisect_right(sentences, point.span.start, key=attrgetter("start"))
         return point.level, sentences[max(after - 1, 0)]
 
     for (level, sentence), points in groupby(open_points(review, least), home):
         console.print(Text(f"\n{position(sentence.start)} {level}", "dim"), soft_wrap=True)
-        console.print(_indented(Text("\n").join(_lines(sentence, list(points)))))
+        console.print(_indented(Text("\n").join(_lines(review, sentence, list(points)))))
     if sourcing.sources:
         console.print(Text.assemble(("\nWho speaks:", "bold"), " ", sourcing.summary))
     for source in sourcing.sources:
@@ -79,16 +80,17 @@ def print_review(
     console.print(Text(f"\n{_one_line(view.credit)} {CAUTION}", "dim"))
 
 
-def _lines(sentence: SentenceView, points: list[Point]) -> Iterator[Text]:
-    starts = {point.span.start for point in points}
-    runs = ((_one_line(r.text), "bold underline" * (r.finding in starts)) for r in sentence.runs)
-    yield Text.assemble(*runs)
+def _lines(review: Review, sentence: Sentence, points: list[Point]) -> Iterator[Text]:
+    looks = {point.span: "bold underline" for point in points}
+    yield Text.assemble(
+        *((_one_line(r), looks.get(f.span, "") if f else "") for r, f in runs(sentence))
+    )
     for point in points:
         if point.kind != WHOLE_SENTENCE:
             said = point.advice + f" ({point.source}.)" * point.is_rule
             yield Text(f"- {_one_line(said)}", _COLOURS[point.level])
-    if sentence.is_open:
-        yield Text(_one_line(describe(sentence)), "dim")
+    if review.status(sentence) in ("flagged", "marked"):
+        yield Text(_one_line(describe(review, sentence)), "dim")
 
 
 def _indented(text: Text) -> Padding:

@@ -1,21 +1,14 @@
-"""A review laid out for reading, in the words that every view of it shares.
-
-Text is cut into runs here, so no view has to count characters: JavaScript counts them differently.
-"""
+"""A review in the words that every view of it shares."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from biascore.analyzer import NOT_ENGLISH
-from biascore.export.advice import advice, count, reason_title, source_of
-from biascore.export.points import open_points, stands_alone, tally
-from biascore.report import Finding, Sentence, Voice
-from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
-from biascore.report.levels import Level
-from biascore.review import FindingStatus, Review, Status
-from biascore.text.spans import Span, index_at, overlapping
-from biascore.text.words import QUOTATION_INDENT
+from biascore.export.advice import count
+from biascore.export.points import open_points, tally
+from biascore.report import Finding, Sentence
+from biascore.review import Review, Status
 
 CAUTION = (
     "A finding is advice about wording, not about truth or intent. "
@@ -36,69 +29,6 @@ _VERDICTS: dict[Status, str] = {
 
 
 @dataclass(frozen=True)
-class Run:
-    text: str
-    finding: int | None = None  # the start of the finding that the run lies in
-    quoted: bool = False
-
-
-@dataclass(frozen=True)
-class FindingView:
-    start: int
-    text: str
-    reason: str
-    title: str
-    message: str
-    advice: str
-    source: str
-    is_rule: bool
-    level: Level
-    clear: bool
-    quoted: bool
-    status: FindingStatus
-    note: str
-    fixes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class TypeView:
-    name: str
-    meaning: str
-
-
-@dataclass(frozen=True)
-class SentenceView:
-    start: int
-    text: str
-    gap: str  # the white space before it, inside its paragraph
-    indented: bool  # opens a line of a block quotation
-    runs: tuple[Run, ...]
-    findings: tuple[FindingView, ...]
-    status: Status
-    voice: Voice
-    probability: float
-    chance: str
-    verdict: str
-    kind: str  # the types in one phrase
-    types: tuple[TypeView, ...]
-    words: tuple[str, ...]
-    note: str
-    alone: bool  # flagged or marked, with no finding to account for it
-    stands_alone: bool  # has a flag, a decision or a note that no finding accounts for
-
-    @property
-    def is_open(self) -> bool:
-        return self.status in ("flagged", "marked")
-
-
-@dataclass(frozen=True)
-class ReasonCount:
-    reason: str
-    title: str
-    count: int
-
-
-@dataclass(frozen=True)
 class ReviewView:
     headline: str
     detail: str
@@ -107,12 +37,6 @@ class ReviewView:
     credit: str
     all_clear: str  # said in place of an empty list of findings
     warnings: tuple[str, ...]
-    reasons: tuple[ReasonCount, ...]
-    paragraphs: tuple[tuple[SentenceView, ...], ...]
-
-    @property
-    def sentences(self) -> list[SentenceView]:
-        return [sentence for paragraph in self.paragraphs for sentence in paragraph]
 
 
 def percent(probability: float) -> str:
@@ -124,17 +48,8 @@ def percent(probability: float) -> str:
 
 def view_of(review: Review) -> ReviewView:
     report = review.report
-    blocks = [block.span for block in report.doc.blocks]
-    paragraphs: dict[int | None, list[SentenceView]] = {}
-    end = 0
-    for sentence in report.sentences:
-        paragraph = paragraphs.setdefault(index_at(blocks, sentence.span), [])
-        gap = report.text[end : sentence.start] if paragraph else ""
-        paragraph.append(_sentence(review, sentence, gap))
-        end = sentence.end
     points = open_points(review)
     notes = sum(point.level == "note" for point in points)
-    reasons = Counter(f.reason for f in review.open_findings if f.level != "note")
     credit = f"Read by the {report.detector} model"
     credit += (
         f", with types from {report.type_model}." if report.type_model != report.detector else "."
@@ -147,8 +62,6 @@ def view_of(review: Review) -> ReviewView:
         credit,
         _ALL_CLEAR if _is_english(review) else "",
         report.warnings + ((NO_FINDINGS_HEAD,) if report.finding_offset is None else ()),
-        tuple(ReasonCount(name, reason_title(name), n) for name, n in reasons.most_common()),
-        tuple(map(tuple, paragraphs.values())),
     )
 
 
@@ -180,75 +93,23 @@ def _progress(review: Review) -> str:
     return f"{', '.join(done)}. The first draft had {first:,} to check."
 
 
-def _sentence(review: Review, sentence: Sentence, gap: str) -> SentenceView:
-    status, voice = review.status(sentence), review.voice(sentence)
-    alone = stands_alone(review, sentence)
-    kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
-    in_quotation = status == "flagged" and voice == "quoted"
-    decided = bool(review.verdict(sentence) or review.note(sentence))
-    allowed = [f.span for f in sentence.findings if review.finding_status(sentence, f) == "allowed"]
-    return SentenceView(
-        start=sentence.start,
-        text=sentence.text,
-        gap=gap,
-        indented=review.report.text.endswith(QUOTATION_INDENT, 0, sentence.start),
-        runs=_runs(sentence, review.report.doc.quotations),
-        findings=tuple(_finding(review, sentence, finding) for finding in sentence.findings),
-        status=status,
-        voice=voice,
-        probability=sentence.probability,
-        chance=percent(sentence.probability),
-        verdict="Biased wording in a quotation" if in_quotation else _VERDICTS[status],
-        kind=kind if sentence.biased else "",
-        types=tuple(TypeView(kind.name, meaning(kind.name)) for kind in sentence.types),
-        words=tuple(
-            w.text for w in sentence.words if not overlapping(allowed, Span(w.start, w.end))
-        ),
-        note=review.note(sentence),
-        alone=alone,
-        stands_alone=alone or decided,
-    )
+def runs(sentence: Sentence) -> Iterator[tuple[str, Finding | None]]:
+    """The sentence's text, cut at its findings."""
+    done = 0
+    for finding in sentence.findings:
+        yield sentence.text[done : finding.start - sentence.start], None
+        yield finding.text, finding
+        done = finding.end - sentence.start
+    yield sentence.text[done:], None
 
 
-def _finding(review: Review, sentence: Sentence, finding: Finding) -> FindingView:
-    return FindingView(
-        start=finding.start,
-        text=finding.text,
-        reason=finding.reason,
-        title=reason_title(finding.reason),
-        message=finding.message,
-        advice=advice(finding),
-        source=source_of(finding, review.report.detector),
-        is_rule=finding.rule is not None,
-        level=finding.level,
-        clear=finding.clear,
-        quoted=finding.quoted,
-        status=review.finding_status(sentence, finding),
-        note=review.note(finding),
-        fixes=tuple(fix.replacement for fix in finding.fixes),
-    )
+def verdict_on(review: Review, sentence: Sentence) -> str:
+    status = review.status(sentence)
+    in_quotation = status == "flagged" and review.voice(sentence) == "quoted"
+    return "Biased wording in a quotation" if in_quotation else _VERDICTS[status]
 
 
-def _runs(sentence: Sentence, quotations: list[Span]) -> tuple[Run, ...]:
-    findings = [finding.span for finding in sentence.findings]
-    edges = {edge for span in (*findings, *overlapping(quotations, sentence.span)) for edge in span}
-    inner = sorted(edge for edge in edges if sentence.start < edge < sentence.end)
-    runs = []
-    for span in map(Span._make, pairwise([sentence.start, *inner, sentence.end])):
-        index = index_at(findings, span)
-        runs.append(
-            Run(
-                sentence.text[span.start - sentence.start : span.end - sentence.start],
-                finding=None if index is None else findings[index].start,
-                quoted=index_at(quotations, span) is not None,
-            )
-        )
-    return tuple(runs)
-
-
-def describe(sentence: SentenceView) -> str:
+def describe(review: Review, sentence: Sentence) -> str:
     """A whole sentence's verdict in one line, for a footnote or a terminal."""
-    parts = [f"{sentence.verdict}."]
-    if sentence.types:
-        parts.append(f"Type: {sentence.kind}.")
-    return " ".join(parts)
+    types = ", ".join(kind.name for kind in sentence.types)
+    return f"{verdict_on(review, sentence)}." + (types and f" Type: {types}.")

@@ -14,6 +14,7 @@ from biascore.export.view import CAUTION
 from biascore.models import registry, sensitivity
 from biascore.report.levels import PROFILES
 from biascore.review.decisions import MAX_NOTE
+from biascore.review.recast import configured
 from biascore.sources.corrections import MAX_NAME
 from biascore.storage import as_json
 from biascore.storage.paths import ASSETS
@@ -65,6 +66,7 @@ def _relay() -> None:
 
 @cache
 def _constants() -> dict[str, Any]:
+    recaster = configured()
     limits = {"characters": MAX_CHARACTERS, "bytes": MAX_FILE_BYTES}
     return {
         "limits": limits | {"note": MAX_NOTE, "name": MAX_NAME},
@@ -85,6 +87,7 @@ def _constants() -> dict[str, Any]:
         "levels": list(sensitivity.levels(registry.DEFAULT)),
         "profiles": {name: profile.title for name, profile in PROFILES.items()},
         "exports": {kind: export.label for kind, export in EXPORTS.items()},
+        "recaster": recaster and {"model": recaster.model, "host": recaster.host},
         "caution": CAUTION,
     }
 

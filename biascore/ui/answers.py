@@ -13,9 +13,11 @@ import streamlit as st
 from biascore import style
 from biascore.errors import BiascoreError, InputError, ModelError
 from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.report.levels import Level
 from biascore.review import Review
+from biascore.review.recast import configured
 from biascore.text.formats.looks import unformatted
-from biascore.ui import opening
+from biascore.ui import models, opening
 from biascore.ui.checks import check_of
 from biascore.ui.page import open_in_attention
 from biascore.ui.workspace import Work
@@ -65,8 +67,12 @@ def _export(request: Json) -> Json:
     export, review = EXPORTS[request["format"]], _review(msgspec.convert(request["work"], Work))
     original = _file(sent) if (sent := request.get("original")) else None
     author = request.get("author", "").strip() or DEFAULT_AUTHOR
+    least: Level | None = "note" if request.get("notes") else None
     zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
-    content, name = export.render(review, Options(original, author, zone=zone)), export.file_name
+    content, name = (
+        export.render(review, Options(original, author, zone=zone, min_level=least)),
+        export.file_name,
+    )
     if original:
         name = f"{PurePath(original.name).stem} (edited){original.suffix}"
     if request.get("crlf") and request["format"] == "txt":
@@ -79,6 +85,15 @@ def _attach(request: Json) -> Json:
     if not opened.comes_back or unformatted(opened.text) != unformatted(request["first"]):
         raise InputError(f"{file.name} is not the file that this review began with. Choose that.")
     return {}
+
+
+def _recast(request: Json) -> Json:
+    work = msgspec.convert(request["work"], Work)
+    report = _review(work).report
+    finding = next((f for f in report.findings if f.start == request["start"]), None)
+    if not finding or not (recaster := configured()):
+        raise InputError("That finding has gone, since the text has changed. Choose again.")
+    return recaster.recast(models.analyzer(*work.reading.names), report, finding)._asdict()
 
 
 def _rules(rules: tuple[style.Rule, ...]) -> Json:
@@ -115,6 +130,7 @@ def _forget(_: Json) -> Json:
 _HANDLERS: dict[str, Callable[[Json], object]] = {
     "check": _check,
     "export": _export,
+    "recast": _recast,
     "open": lambda request: opening.open_file(_file(request["file"])),
     "attach": _attach,
     "take-over": lambda request: opening.take_over(request["stored"]),

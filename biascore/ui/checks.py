@@ -1,16 +1,20 @@
 """A review as the Analyse page draws it. The browser adds the editor's marks, which it holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from biascore.errors import BiascoreError
+from biascore.export.advice import reason_title, source_of
 from biascore.export.exports import own_labels
+from biascore.export.points import stands_alone
 from biascore.export.sources import sources_view
 from biascore.export.track_record import how_often_right
-from biascore.export.view import FindingView, SentenceView, view_of
-from biascore.report import Finding
+from biascore.export.view import percent, verdict_on, view_of
+from biascore.report import Sentence
+from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.review import Review
 from biascore.storage import as_json
+from biascore.story.profiles import suggested_profile
 from biascore.style import Rule
 from biascore.style.packs import HOUSE, rule_id
 from biascore.ui.workspace import Work, desk_rules
@@ -19,7 +23,7 @@ Json = dict[str, Any]
 
 
 def check_of(review: Review, work: Work) -> Json:
-    view, report = view_of(review), review.report
+    report = review.report
     try:
         record = how_often_right(report.detector, report.threshold)
     except BiascoreError as error:
@@ -31,42 +35,43 @@ def check_of(review: Review, work: Work) -> Json:
     }
     is_wanted = any(finding.rule for finding in report.findings)
     owners = {rule_id(HOUSE, r): (r, n) for n, own in lists.items() if is_wanted for r in own}
-    shown = [finding for sentence in view.sentences for finding in sentence.findings]
-    words = ("headline", "verdict", "progress", "credit", "all_clear", "warnings")
-    return {name: getattr(view, name) for name in words} | {
+    return as_json(view_of(review)) | {
+        "suggested": suggested_profile(report.doc),
         "record": record,
         "lacks_findings": report.finding_offset is None,
         "has_labels": bool(own_labels(review)),
-        "sentences": [_sentence(sentence) for sentence in view.sentences],
-        "findings": [_finding(*pair, owners) for pair in zip(report.findings, shown, strict=True)],
+        "sentences": [_sentence(review, sentence) for sentence in report.sentences],
+        "findings": list(_findings(review, owners)),
         "sourcing": _sourcing(review),
     }
 
 
-def _sentence(sentence: SentenceView) -> Json:
-    return {
-        "start": sentence.start,
-        "end": sentence.start + len(sentence.text),
-        "flagged": sentence.status == "flagged",
-        "alone": sentence.alone,
-        "quoted": sentence.voice == "quoted",
-        "level": "note" if sentence.voice == "quoted" and sentence.alone else "query",
-        "verdict": sentence.verdict,
-        "kind": sentence.kind,
-        "meanings": [kind.meaning for kind in sentence.types],
-        "chance": sentence.chance,
+def _sentence(review: Review, sentence: Sentence) -> Json:
+    alone, quoted = stands_alone(review, sentence), review.voice(sentence) == "quoted"
+    kind = ", ".join(kind.name for kind in sentence.types) or NO_CLEAR_TYPE
+    return sentence.span._asdict() | {
+        "flagged": review.status(sentence) == "flagged",
+        "alone": alone,
+        "quoted": quoted,
+        "level": "note" if quoted and alone else "query",
+        "verdict": verdict_on(review, sentence),
+        "kind": kind if sentence.biased else "",
+        "meanings": [meaning(kind.name) for kind in sentence.types],
+        "chance": percent(sentence.probability),
     }
 
 
-def _finding(finding: Finding, view: FindingView, owners: Mapping[str, tuple[Rule, str]]) -> Json:
-    rule, source = owners.get(finding.rule or "", (None, view.source))
-    return as_json(finding) | {
-        "title": view.title,
-        "source": source,
-        "allowed": view.status == "allowed",
-        "term": rule and rule.term,
-        "banned": bool(finding.rule) and finding.clear,
-    }
+def _findings(review: Review, owners: Mapping[str, tuple[Rule, str]]) -> Iterator[Json]:
+    for sentence in review.report.sentences:
+        for finding in sentence.findings:
+            rule, source = owners.get(finding.rule or "", (None, ""))
+            yield as_json(finding) | {
+                "title": reason_title(finding.reason),
+                "source": source or source_of(finding, review.report.detector),
+                "allowed": review.finding_status(sentence, finding) == "allowed",
+                "term": rule and rule.term,
+                "banned": bool(finding.rule) and finding.clear,
+            }
 
 
 def _sourcing(review: Review) -> Json:

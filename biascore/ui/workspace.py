@@ -49,6 +49,10 @@ class Reading(msgspec.Struct):
     level: str = "Standard"
     threshold: Probability | None = None
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.detector or registry.DEFAULT, self.types or registry.DEFAULT
+
 
 class Work(msgspec.Struct):
     first: str
@@ -64,15 +68,14 @@ class Work(msgspec.Struct):
         """`reports` holds this visitor's last ones, and is brought up to date."""
         changes = [Change(*one) for one in self.changes if self.first[one[0] : one[1]] != one[2]]
         check_text(text := apply_changes(self.first, changes))
-        names = (self.reading.detector or registry.DEFAULT, self.reading.types or registry.DEFAULT)
-        analyzer = models.analyzer(*names)
+        analyzer = models.analyzer(*self.reading.names)
         style = Style((*self.borrowed, *desk_rules(), *self.own), self.packs_off)
         report = reports["now"] = _read(analyzer, text, style, reports, progress)
         first = reports["first"] = _read(analyzer, self.first, style, reports, progress)
         decisions = (_decision(m, text) for m in self.marks if m.verdict or m.note.strip())
         review = Review(report, first, in_order(decisions), self._edits(changes))
         if (threshold := self.reading.threshold) is None:
-            threshold = sensitivity.levels(names[0])[self.reading.level]
+            threshold = sensitivity.levels(self.reading.names[0])[self.reading.level]
         review = review.corrected(self._corrections(review))
         return review.at_threshold(threshold).with_profile(self.profile)
 

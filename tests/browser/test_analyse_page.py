@@ -123,7 +123,7 @@ def test_keys_carry_the_focus_and_fix_all_gives_its_true_count(page, server):
     expect(page.locator(".card", has_text="Note: Fine")).to_contain_text("driver")
     for _ in range(4):
         page.keyboard.press("Control+z")
-    expect(page.locator(".article .finding.open:not(.quoted)")).to_have_count(5)
+    expect(page.locator(".article .finding.open:not(.note)")).to_have_count(5)
     expect(button(page, "Undo")).to_be_disabled()
 
 
@@ -183,7 +183,7 @@ def test_pasting_keeps_the_layout_and_an_input_method_makes_one_step(page, serve
         assert text_of(page) == wanted
     button(page, "Analyse").click()
     expect(page.locator(".cm-line.headline")).to_have_text("Fares frozen")
-    expect(page.locator(".cm-line.indented .finding.quoted")).to_have_text("motorist")
+    expect(page.locator(".cm-line.indented .finding.note")).to_have_text("motorist")
     expect(editor(page)).to_have_attribute("spellcheck", "true")
 
     put_cursor(page, wanted.index("met"))

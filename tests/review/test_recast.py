@@ -1,12 +1,10 @@
-import json
 import os
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from biascore.errors import BiascoreError
 from biascore.review.recast import MODEL_SETTING, URL_SETTING, Recaster, configured
+from mock_chat import mock_chat, saying
 from tiny import scripted_analyzer
 
 SENTENCE = "Velde may not send Brill the absurd bill for 40 boats, which he called “a fair price”."
@@ -15,39 +13,16 @@ TEXT = f"A secret opening.\n\nThe fleet is idle. {SENTENCE} Talks go on.\n\nA se
 MODELS = scripted_analyzer()
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.requests.append((self.path, self.headers, json.loads(body)))
-        status, answer = self.server.answer
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        self.wfile.write(answer.encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with mock_chat() as server:
         yield server
-        server.shutdown()
-
-
-def saying(content, finish="stop"):
-    return 200, json.dumps(
-        {"choices": [{"finish_reason": finish, "message": {"content": content}}]}
-    )
 
 
 def recast(server, answer, text=TEXT, models=MODELS):
     server.requests, server.answer = [], answer
     report = models.analyze(text)
-    recaster = Recaster(f"http://127.0.0.1:{server.server_port}/v1", "desk-model")
+    recaster = Recaster(server.url, "desk-model")
     return recaster.recast(models, report, report.findings[0])
 
 

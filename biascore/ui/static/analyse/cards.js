@@ -46,6 +46,31 @@ function moreActions(page, item) {
   </div>`;
 }
 
+// An answer is for one text, so it goes with any change to that.
+function recastOf(page, item) {
+  const { recaster } = page.data;
+  if (!recaster || item.finding.quoted) return null;
+  const { doc } = page.view.state;
+  const ask = async () => {
+    const [text, recast] = [doc.toString(), { id: item.id, doc }];
+    page.set({ recast });
+    const request = { ...page.request(), ...toPython(text, { start: item.start }) };
+    await page.attempt(async () => (recast.change = fromPython(text, await page.ask("recast", request))));
+    page.set({ recast: recast.change || page.recast !== recast ? page.recast : null });
+  };
+  if (page.recast?.id !== item.id || page.recast.doc !== doc)
+    return hint(button("Suggest a recast", ask, "link"), ` Sends this paragraph to ${recaster.host}.`);
+  if (!page.recast.change) return hint(`Asking ${recaster.model}…`);
+  const { start, end, inserted } = page.recast.change;
+  const changes = repairs(page.view.state, start, end, inserted);
+  const use = () =>
+    page.view.state.doc === doc &&
+    page.settle(item, () => page.view.dispatch({ changes, userEvent: "fix" }));
+  return html`${hint(`Recast by ${recaster.model}. Check that it means the same.`)}
+    <p class="wording recast">${inserted}</p>
+    <div class="row">${button("Use it", use)}${button("Discard", () => page.set({ recast: null }), "quiet")}</div>`;
+}
+
 function sentenceVerdict(page, { sentence, finding }) {
   const type = sentence.kind && (sentence.meanings.length ? ` Bias type: ${sentence.kind}.` : " No clear bias type.");
   const text = page.view.state.sliceDoc(sentence.start, sentence.end);
@@ -108,6 +133,7 @@ function card(page, item) {
       <textarea rows="1" aria-label="Note" placeholder="Note for the reporter" maxlength=${page.data.limits.note}
         value=${mark?.note ?? ""} onInput=${({ target }) => page.decide(item, { note: target.value }, "note")} />
       ${finding && item.status === "open" && moreActions(page, item)}
+      ${finding && item.status === "open" && recastOf(page, item)}
       ${item.sentence && sentenceVerdict(page, item)}
       ${finding && html`<p class="source muted small">${finding.source}</p>`}`
     }
@@ -183,6 +209,8 @@ function warningsOf(page) {
   const { trouble, check, article } = page;
   const useDefault = button("Use the default model", () => page.read({ detector: null, types: null }), "link");
   const usesAnother = article.reading.detector || article.reading.types;
+  const kind = article.profile === "news" && page.data.profiles[check.suggested]?.toLowerCase();
+  const takeUp = () => page.changeArticle({ profile: check.suggested });
   const borrowed = article.rules.length + article.packs_off.length > 0;
   return html`
     ${
@@ -192,6 +220,7 @@ function warningsOf(page) {
     </p>`
     }
     ${check.warnings?.length > 0 && html`<p class="warning">${check.warnings.join(" ")} ${check.lacks_findings && useDefault}</p>`}
+    ${kind && hint(`This reads like ${kind}. `, button(`Check it as ${kind}`, takeUp, "link"))}
     ${
       borrowed &&
       hint(

@@ -283,6 +283,7 @@ class Desk {
       download(
         await this.ask("export", {
           ...request,
+          notes: settings.notes,
           original: isNeeded ? await this.upload(original.blob, original.name) : null,
         }),
       );

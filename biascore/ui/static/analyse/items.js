@@ -106,7 +106,7 @@ function wordingUnderlines(page) {
     const noted = mark?.note && "noted";
     if (finding) {
       const status = page.passesFilter(item) ? item.status : "filtered";
-      const looks = classes("finding", status, finding.clear && "clear", finding.quoted && "quoted", noted, selected);
+      const looks = classes("finding", status, finding.level, noted, selected);
       return [item, looks, { "data-reason": finding.reason, "data-item": item.id }];
     }
     const marked = item.status !== "dismissed" && item.decided.length && "marked";

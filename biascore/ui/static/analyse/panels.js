@@ -132,6 +132,7 @@ function handBackPanel(page) {
       !article.file &&
         html`If the article came as a Word or Markdown file, ${attach("choose that file")} to get it back with its layout.`,
     )}
+    ${checkbox("Also comment on quotations and minor findings", page.settings.notes, (notes) => page.changeSettings(() => ({ notes })))}
     <label class="field">Your name, for the changes and comments
       <input type="text" placeholder="biascore" value=${page.settings.author}
         onInput=${({ target: { value } }) => page.changeSettings(() => ({ author: value }))} />
@@ -218,9 +219,9 @@ function toolbar(page) {
 
 function legend(page) {
   const wording = [
-    ["finding open clear", "clear case"],
-    ["finding open", "mild case"],
-    ["finding open quoted", "in a quotation"],
+    ["finding open serious", "serious"],
+    ["finding open", "to check"],
+    ["finding open note", "minor or quoted"],
     ["sentence flagged writer", "biased sentence"],
   ];
   const entries = page.showsSources
