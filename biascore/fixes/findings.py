@@ -1,13 +1,11 @@
-"""From a phrase that the model marks to a finding, with its message and its fixes."""
+"""From a phrase that the model marks to a finding, with its fixes."""
 
 from biascore.fixes.fixes import fixes_for
 from biascore.models.reading import Phrase
 from biascore.report import Finding
-from biascore.report.reasons import NO_REASON, REASONS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span, index_at
 
-IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
 SCARE_QUOTES = (
     "Quotation marks round so few words can read as a sneer. "
     "Say who used the words, or drop the marks."
@@ -19,10 +17,7 @@ def finding_of(doc: Doc, sentence: Span, phrase: Phrase) -> Finding:
     text, quotations, span = doc.text, doc.quotations, phrase.span.shifted(sentence.start)
     index = index_at(quotations, span)
     fixes, quoted = fixes_for(doc, sentence, span, phrase.swaps), index is not None
-    message = NO_REASON
-    if reason := REASONS.get(phrase.reason):
-        advice = IN_QUOTATION if quoted else reason.with_fix if fixes else reason.without_fix
-        message = f"{reason.why} {advice}"
+    message = ""
     if index is not None and phrase.reason == "insinuation":
         marks = quotations[index]
         inside = sentence.start <= marks.start and marks.end <= sentence.end

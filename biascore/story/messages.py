@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from biascore.fixes.findings import IN_QUOTATION
 from biascore.report import Finding
-from biascore.report.reasons import REASONS
+from biascore.report.reasons import NO_REASON, REASONS
 from biascore.report.sources import Source
 from biascore.storage.paths import ASSETS
 from biascore.text.doc import Doc
@@ -17,6 +16,7 @@ from biascore.text.word_lists import word_lists
 
 IMPLICATIONS, FORMS = ASSETS / "story" / "implications.tsv", ASSETS / "story" / "forms.tsv"
 _LONGEST = 6  # in tokens; a longer finding is about more than any one phrase in it
+IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
 _OF_SPEECH = ("attribution", "insinuation", "judgement")
 
 
@@ -30,8 +30,8 @@ class Messages:
     def explained(self, finding: Finding) -> Finding:
         """One that has a message keeps it."""
         reason = REASONS.get(finding.reason)
-        if not reason or not finding.message.startswith(reason.why):
-            return finding
+        if finding.message or not reason:
+            return replace(finding, message=finding.message or NO_REASON)
         words, line = implication(finding.text, finding.reason) or (finding.text, reason.why)
         if "{speaker}" in line:
             line = line.replace("{speaker}", self._speaker(finding) or "the speaker")

@@ -65,9 +65,10 @@ def test_the_table_of_findings(review):
         ("1", "absurd", "open", "Ask Ida."),
         ("2", "reckless", "dismissed", "A legal term."),
         ("2", "shameful", "open", ""),
+        ("3", "Boats run on time.", "note", "Says who?"),
     ]
     assert all(TEXT[int(row["start"]) : int(row["end"])] == row["text"] for row in table)
-    assert {row["source"] for row in table} == {"Model: scripted"}
+    assert {(row["source"], row["level"]) for row in table[:3]} == {("Model: scripted", "query")}
 
 
 def test_the_table_of_sentences(review):
@@ -95,7 +96,7 @@ def test_the_word_file_has_every_note_and_no_dismissed_advice(review):
     assert absurd.startswith("Opinion as fact: “absurd” rules the idea")
     assert "\nNote: Ask Ida." in absurd
     assert reckless == "Note on a dismissed flag: A legal term."
-    assert shameful.startswith("Opinion as fact: “shameful”.")
+    assert shameful.startswith("Opinion as fact: “shameful” declares")
     assert marked.endswith("another look.\nNote: Says who?")
 
 
@@ -131,8 +132,9 @@ def test_users_text_stays_text(models):
     page.xpath("//main//sup")[0].drop_tree()
     assert page.xpath("string(//main)").strip() == MARKUP
     for kind, column in {"csv": "text", "labels": "text", "findings": "sentence"}.items():
-        (row,) = rows(kind, review)
+        row, *notes = rows(kind, review)
         assert row[column] == f"'{MARKUP}"
+        assert [one["text"] for one in notes] == [row[column]] * (kind == "findings")
         assert row["note"].startswith("'@desk <b>look</b>")
     document = docx.Document(io.BytesIO(EXPORTS["docx"].render(review)))
     assert [paragraph.text for paragraph in document.paragraphs] == [MARKUP]

@@ -53,7 +53,7 @@ function recastOf(page, item) {
   const { doc } = page.view.state;
   const ask = async () => {
     const [text, recast] = [doc.toString(), { id: item.id, doc }];
-    page.set({ recast });
+    page.set({ recast, notice: null });
     const request = { ...page.request(), ...toPython(text, { start: item.start }) };
     await page.attempt(async () => (recast.change = fromPython(text, await page.ask("recast", request))));
     page.set({ recast: recast.change || page.recast !== recast ? page.recast : null });
@@ -67,7 +67,7 @@ function recastOf(page, item) {
     page.view.state.doc === doc &&
     page.settle(item, () => page.view.dispatch({ changes, userEvent: "fix" }));
   return html`${hint(`Recast by ${recaster.model}. Check that it means the same.`)}
-    <p class="wording recast">${inserted}</p>
+    <p class="wording">${inserted}</p>
     <div class="row">${button("Use it", use)}${button("Discard", () => page.set({ recast: null }), "quiet")}</div>`;
 }
 
