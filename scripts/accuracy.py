@@ -221,7 +221,7 @@ def sources(polnear: Path, news: Path, /) -> None:
 
 @app.command
 def sport(articles: Path, /) -> None:
-    """Findings in the first 40 of the BBC's sport stories that open with a score."""
+    """Findings in up to 40 of the BBC's sport stories that open with a score."""
     reports = [
         "\n\n".join(one["sentences"])
         for one in read_records(articles)

@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
-OPTIONAL = {"ray"}
+OPTIONAL = {"openai", "ray"}
 INDIRECT = {"defusedxml"}  # openpyxl imports it when it is there.
 
 

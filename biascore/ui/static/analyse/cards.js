@@ -64,8 +64,7 @@ function recastOf(page, item) {
   const { start, end, inserted } = page.recast.change;
   const changes = repairs(page.view.state, start, end, inserted);
   const use = () =>
-    page.view.state.doc === doc &&
-    page.settle(item, () => page.view.dispatch({ changes, userEvent: "fix" }));
+    page.view.state.doc === doc && page.settle(item, () => page.view.dispatch({ changes, userEvent: "fix" }));
   return html`${hint(`Recast by ${recaster.model}. Check that it means the same.`)}
     <p class="wording">${inserted}</p>
     <div class="row">${button("Use it", use)}${button("Discard", () => page.set({ recast: null }), "quiet")}</div>`;
