@@ -67,9 +67,6 @@ class Corrections:
         is_alone = [(source.name, source.named) for source in holders] == [(name, True)]
         return replace(self, merges=(*self.merges, Merge(name, into, surname if is_alone else "")))
 
-    def separating(self, name: str) -> "Corrections":
-        return replace(self, merges=tuple(merge for merge in self.merges if merge.name != name))
-
     def reassigning(
         self, text: str, found: Sequence[Source], statement: Statement, speaker: str | None
     ) -> "Corrections":
@@ -79,14 +76,6 @@ class Corrections:
         speaker = None if speaker is None else _typed(speaker)
         new = Reassignment(said, statement.start, speaker, others)
         return replace(self, reassignments=(*self.reassignments, new))
-
-    def without(self, reassignments: Sequence[Reassignment]) -> "Corrections":
-        kept = tuple(one for one in self.reassignments if one not in reassignments)
-        return replace(self, reassignments=kept)
-
-    def dismissing(self, question: str, dismissed: bool = True) -> "Corrections":
-        others = tuple(other for other in self.dismissed if other != question)
-        return replace(self, dismissed=others + ((question,) if dismissed else ()))
 
     def placed(self, text: str, found: Sequence[Source]) -> dict[Statement, list[Reassignment]]:
         """The reassignments of each statement in this text, oldest first."""

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 
 import docx
 import pytest
@@ -59,7 +60,7 @@ def test_work_stored_without_sources_says_so_and_gains_them_when_read_again(mode
 def test_corrections_outlive_edits_undo_and_saving(models):
     review = reassigned(Review.of(models.analyze(NO_REPLY)), "paid her fees", "Eva Marsh")
     corrections = merged(review, "Owen Tarn", "Nora Quill").corrections
-    review = review.corrected(corrections.dismissing("no-reply:pruitt"))
+    review = review.corrected(replace(corrections, dismissed=("no-reply:pruitt",)))
     wanted = counts(review)
     assert (wanted["Eva Marsh"], wanted["Nora Quill"]) == (1, 3)
     assert not {"Ines Barro", "Owen Tarn"} & wanted.keys()
@@ -107,7 +108,7 @@ def test_a_typed_speaker_may_share_a_surname_with_a_source(models, listed, typed
 def test_a_source_can_be_renamed_and_named_back(models, name):
     review = merged(Review.of(models.analyze('"It is late," Howard said.')), "Howard", name)
     assert counts(Review.from_json(review.to_json())) == {name: 1}
-    assert counts(review.corrected(review.corrections.separating("Howard"))) == {"Howard": 1}
+    assert counts(merged(review, name, "Howard")) == {"Howard": 1}
 
 
 def test_a_merge_never_moves_to_a_namesake(models):
@@ -127,7 +128,7 @@ def test_merges_chain_and_can_be_taken_back(models):
     review = Review.of(models.analyze(NO_REPLY))
     both = merged(merged(review, "Owen Tarn", "Ines Barro"), "Ines Barro", "Nora Quill").corrections
     assert counts(review.corrected(both))["Nora Quill"] == 4
-    assert counts(review.corrected(both.separating("Ines Barro")))["Ines Barro"] == 2
+    assert counts(review.corrected(replace(both, merges=both.merges[:1])))["Ines Barro"] == 2
 
 
 def test_the_questions_follow_the_corrections(models):
@@ -151,7 +152,7 @@ def test_bad_corrections_are_refused(models):
 def test_the_headline_never_says_nothing_above_an_open_question(models):
     review = Review.of(models.analyze(NO_REPLY))
     assert view_of(review).headline == "1 to check"
-    dismissed = review.corrected(review.corrections.dismissing("no-reply:pruitt"))
+    dismissed = review.corrected(replace(review.corrections, dismissed=("no-reply:pruitt",)))
     assert view_of(dismissed).headline == "Nothing to check"
     assert view_of(Review.of(models.analyze(BRIEF))).headline == "Nothing to check"
 
@@ -167,5 +168,5 @@ def test_the_exports_have_the_sources_and_the_open_questions(models):
     assert "Dale Pruitt is accused" in page and "Dale Pruitt is accused" in comments
     assert "&lt;b&gt;Eva" in page and "<b>Eva</b>" in comments
     assert "Tomas Reyl (a former coach): " in comments and "No flags" not in comments
-    dismissed = review.corrected(review.corrections.dismissing("no-reply:pruitt"))
+    dismissed = review.corrected(replace(review.corrections, dismissed=("no-reply:pruitt",)))
     assert "is accused" not in word_comments(dismissed)
