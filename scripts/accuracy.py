@@ -277,7 +277,7 @@ def fixes(
     show("The label's own is in the top three", map(any, ranks))
     if sheet:
         records = [record for record in read_records(articles) if record["split"] == split]
-        chosen = random.Random(seed).sample(records, min(60, len(records)))
+        chosen = random.Random(seed).sample(records, min(80, len(records)))
         found = {}
         for report in analyzer.analyze_many("\n\n".join(r["sentences"]) for r in chosen):
             for s in report.sentences:

@@ -64,6 +64,9 @@ class Glossary:
                 continue
             if not (tokens[start].is_word and tokens[stop - 1].is_word):
                 continue  # Marks are for the repairs to mend.
+            kept = [*tokens[first:start], *tokens[stop:end]]
+            if kept and any(entry.written for entry in self.entries(kept)):
+                continue  # A loaded word would stay behind.
             rivals = self.entries(tokens[start:stop]) if left or right else own
             offered = [entry for entry in rivals if entry.replacement != NO_SWAP]
             unlisted = all(entry.replacement and not entry.written for entry in rivals)

@@ -30,7 +30,7 @@ from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.tokens import tokenize
 
-_FOLDS, _EPOCHS, _BATCH, _LEARNING_RATE = 5, 3, 256, 1.5e-3
+_FOLDS, _EPOCHS, _BATCH, _LEARNING_RATE = 5, 3, 128, 8e-4
 _MARKED = re.compile(r"\[(.*)\|(.*)\]")
 _UNKNOWN = -1.0
 
