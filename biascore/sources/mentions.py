@@ -107,6 +107,8 @@ def _ends_head(passage: Passage, names: Names, index: int) -> bool:
     word, before, after = (passage.word(index + step) for step in (0, -1, 1))
     if word in ("'s", "/") or index in names:
         return False
+    if word in WORDS["auxiliaries"] or (word in v.SAID and index - 1 in names):
+        return True
     if word == "and" and role_of(before):  # "founder and chairman Ana Velde"
         return not any(i in names and role_of(passage.word(i - 1)) for i in range(index, index + 8))
     if word == "of" and (before, after) in (("secretary", "state"), ("chief", "staff")):

@@ -71,6 +71,7 @@ def test_the_default_model_gives_nearly_all_hard_cases_their_speakers(analyzer):
         ("[A] <teacher of> [Tom Reyl] {said} no.", "A teacher of Tom Reyl", "said"),
         ("<A man> [who knew Tom Reyl] {said} no.", "A man who knew Tom Reyl", "said"),
         ("[NEW] <DELHI —> [Ana Velde] {said} no.", "Ana Velde", "said"),
+        ("[Harwick is one of the] <ports and> {has said} no.", "Harwick", "said"),
         ("[The harbour] <board> {said} no.", "The harbour board", "said"),
         ("<On Friday Ana Velde left early,> {saying} it was a sham.", "Ana Velde", "saying"),
         ("{Asked} <by> [Tom Reyl] <about it,> [Ana Velde] {said} no.", "Ana Velde", "said"),
