@@ -53,6 +53,6 @@ def _field(value: object) -> str:
 def _is_missing(value: object) -> bool:
     if value is None or isinstance(value, str | int | float):
         return value is None or value != value  # NaN differs from itself.
-    import pandas as pd  # It takes 60 MB, and plain values do not need it.
+    import pandas as pd  # 60 MB, which plain values do not need.
 
     return pd.isna(value) is True

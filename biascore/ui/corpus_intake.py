@@ -180,9 +180,8 @@ def _text_column(upload: Upload) -> str | None:
 
 def _source(upload: Upload, column: str) -> Source:
     if upload.sheets:
-        _limit(
-            upload.name, (row.cells[column] for row in upload.table.rows())
-        )  # Before all is read.
+        # Before all is read.
+        _limit(upload.name, (row.cells[column] for row in upload.table.rows()))
         source = table_source(upload.sheets, column)
     else:
         source = documents_source(upload.name, {upload.name: upload.content})

@@ -27,7 +27,7 @@ from biascore.research.figures.plots import COLOURS
 from biascore.tables import to_csv
 from biascore.ui.address import choose, go_to
 from biascore.ui.corpus_opening import open_article
-from biascore.ui.figures import show_figure
+from biascore.ui.figures import file_button, show_figure
 from biascore.ui.page import literal
 
 VOICES: dict[Voice, str] = {"writer": "The writer's own", "quoted": "Quotations", "both": "Both"}
@@ -245,11 +245,7 @@ def read_dates(cells: pd.Series) -> pd.Series | None:
 
 
 def download(name: str, read: Callable[[], pd.DataFrame], label: str) -> None:
-    """The table is made only when it is asked for."""
-    st.download_button(
-        label, lambda: to_csv(read()), f"{name}.csv", "text/csv",
-        key=f"csv-{name}", type="tertiary", on_click="ignore", icon=":material/download:",
-    )  # fmt: skip
+    file_button(label, f"{name}.csv", lambda: to_csv(read()), ":material/download:")
 
 
 def _button(key: str, on_click: Callable[[], None] | None = None) -> Any:

@@ -79,11 +79,13 @@ def csv_button(name: str, table: pd.DataFrame, label: str = "CSV") -> None:
     file_button(label, f"{name}.csv", partial(to_csv, table))
 
 
-def file_button(label: str, file: str, content: Callable[[], str | bytes]) -> None:
+def file_button(
+    label: str, file: str, content: Callable[[], str | bytes], icon: str | None = None
+) -> None:
     """The content is made only when it is asked for."""
     name, _, suffix = file.rpartition(".")
     key = f"{suffix}-{name}"
-    st.download_button(label, content, file, key=key, type="tertiary", on_click="ignore")
+    st.download_button(label, content, file, key=key, type="tertiary", on_click="ignore", icon=icon)
 
 
 def _downloads() -> "st.delta_generator.DeltaGenerator":

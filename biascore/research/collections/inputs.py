@@ -19,8 +19,6 @@ def open_source(path: Path, *, text_column: str | None = None, skip: Path | None
         return table_source(open_sheets(path), text_column)
     if text_column:
         raise InputError(f"{path} is not a table, so it has no columns. Leave out --text-column.")
-    return (
-        folder_source(path, skip)
-        if path.is_dir()
-        else documents_source(path.name, {path.name: path})
-    )
+    if path.is_dir():
+        return folder_source(path, skip)
+    return documents_source(path.name, {path.name: path})

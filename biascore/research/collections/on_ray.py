@@ -77,8 +77,9 @@ def score_on_ray(pending: Pending, job: Job, *, address: str, workers: int, devi
         for row in scored.iter_rows():
             yield int(row["number"]), json.loads(row["rows"])
     except (ConnectionError, ray.exceptions.RayError) as error:
+        cause = str(error).strip().rpartition("\n")[2]
         raise BiascoreError(
-            f"Ray stopped: {str(error).strip().splitlines()[-1]} Check that the cluster is up and "
+            f"Ray stopped: {cause} Check that the cluster is up and "
             "that every node has biascore and the model. The same command then goes on."
         ) from error
     finally:

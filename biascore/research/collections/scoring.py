@@ -12,6 +12,7 @@ from biascore.report.sources import unnamed_share
 from biascore.research.collections.articles import Article
 from biascore.review import Review
 from biascore.style import Style
+from biascore.style.lists import DELETE
 from biascore.text.spans import excerpt_round
 from biascore.text.tokens import find_words
 
@@ -78,7 +79,6 @@ TABLES = {
     "findings": FINDING_COLUMNS,
     "problems": {"article_number": int, "where": str, "problem": str},
 }
-DELETION = "(delete)"
 PREFIX = "biascore_"
 FINGERPRINT = "sha256:{}"
 _UNSCORED = {name: kind() for name, kind in ARTICLE_COLUMNS.items()}
@@ -256,7 +256,7 @@ def _finding_values(sentence: Sentence, finding: Finding) -> Row:
         "voice": _voice(finding),
         "rule": finding.rule or "",
         "message": finding.message,
-        "fixes": "|".join(fix.replacement or DELETION for fix in finding.fixes),
+        "fixes": "|".join(fix.replacement or DELETE for fix in finding.fixes),
         "sentence": excerpt_round(sentence.text, finding.span.shifted(-sentence.start)),
         "level": finding.level,
     }

@@ -5,6 +5,7 @@ and the attention study all use it, each with further columns of its own.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,8 +27,7 @@ from biascore.research.evaluation.columns import (
 from biascore.research.evaluation.migrations import rename_former_default
 from biascore.research.evaluation.run_settings import Fit, Settings, parse_settings
 from biascore.storage import atomic, write_json
-from biascore.tables import Table, open_table
-from biascore.tables.export import csv_line
+from biascore.tables import Table, open_table, to_csv
 
 SETTINGS, PREDICTIONS = "run.json", "predictions.csv"
 FIT = ["repeat", "fold"]
@@ -133,9 +133,8 @@ def write_run(folder: Path, settings: Settings, predictions: pd.DataFrame) -> No
 
 def write_rows(file: Path, rows: pd.DataFrame) -> None:
     """Plain UTF-8, for scripts: no byte order mark before the first column's name."""
-    lines = map(csv_line, [rows.columns, *rows.itertuples(index=False, name=None)])
     with atomic(file) as scratch:
-        scratch.write_bytes("".join(lines).encode())
+        scratch.write_bytes(to_csv(rows).removeprefix(BOM_UTF8))
 
 
 def holds_run(folder: Path) -> bool:

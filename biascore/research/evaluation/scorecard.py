@@ -1,5 +1,6 @@
 """What a model's stored test predictions say, alone or beside other models'. Loads no model."""
 
+import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,66 +22,10 @@ from biascore.research.evaluation.stored_tests import (
     Tested,
     read_tested,
 )
-from biascore.storage.paths import MODELS
+from biascore.storage.paths import ASSETS, MODELS
 
 NEWS_TYPES, LEANING = "news-types", "leaning"
-_GIVEN = "The labels are those of the data that `biascore card` was given."
-
-
-@dataclass(frozen=True)
-class Heading:
-    title: str
-    note: str  # whose labels the figures rest on
-    for_own_data: str | None = None  # the note where a user chose the data
-
-
-HEADINGS = {
-    FINDINGS: Heading(
-        "Findings on news",
-        "**A model's labels.** The sentences are from real articles, and were model-labelled by "
-        "the same guide as the training rows. A finding and a label match when they overlap, "
-        "each used once.",
-    ),
-    NEWS: Heading(
-        "Whole news articles",
-        "**People's labels.** This is lexical bias in BASIL's articles, as its annotators marked "
-        "it. Spans are counted in every sentence, and verdicts in the sentences that both peers "
-        "scored. The peers are two published RoBERTa detectors, trained on BABE and on "
-        "Anno-lexical, whose predictions came with our copy of the data.",
-        _GIVEN,
-    ),
-    SENTENCES: Heading(
-        "Single sentences",
-        "**People's labels.** Trained experts labelled these sentences of BABE, and over half "
-        "are biased.",
-        _GIVEN,
-    ),
-    NEWS_TYPES: Heading(
-        "Bias type on real news",
-        "**A model's labels.** These are the slanted sentences among the news and BABE rows, "
-        "whether or not the model flags them. The model's first type must be the label's main "
-        "one. Every type counts equally in macro F1, so the rare ones make it unsteady.",
-    ),
-    TYPES: Heading(
-        "Bias type on synthetic text",
-        "**Mostly a model's labels.** GUS is model-written and model-labelled, and crowd workers "
-        "wrote and labelled CrowS-Pairs. The news-style check is model-written and "
-        "model-labelled. All are blunter than real copy.",
-        f"{_GIVEN} The news-style check is model-written and model-labelled.",
-    ),
-    AUDIT: Heading(
-        "Behaviour checks",
-        "**Model-written sentences** that no model was trained on, from `biascore audit`. "
-        "Findings have changed when their reasons or their places in the template differ. "
-        "By design, a findings model reads many words for rival groups as one word. Swapping "
-        "those can change nothing, so the limits apply only to pairs that a model can tell apart.",
-    ),
-    LEANING: Heading(
-        "Errors by the outlet's leaning",
-        "**People's labels.** These are the same sentences of BABE.",
-        _GIVEN,
-    ),
-}
+HEADINGS = tomllib.loads((ASSETS / "scorecard.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -91,12 +36,12 @@ class Section:
 
     @property
     def title(self) -> str:
-        return HEADINGS[self.key].title
+        return HEADINGS[self.key]["title"]
 
     @property
     def note(self) -> str:
         heading = HEADINGS[self.key]
-        return heading.note if self.bundled else heading.for_own_data or heading.note
+        return heading["note"] if self.bundled else heading.get("for_own_data", heading["note"])
 
 
 def card_models(folder: Path) -> list[Tested]:

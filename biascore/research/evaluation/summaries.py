@@ -16,6 +16,7 @@ UNKNOWN = "unknown"
 _TESTED = {stats.McNemar: "errors (McNemar)", stats.TTest: "macro F1 (5x2cv)"}
 _SAME_TOPIC = {"blm": "black lives matter", "vaccines": "vaccine"}  # BABE names these twice.
 _MEASURES = {
+    "Macro F1": "macro_f1",
     "Accuracy": "accuracy",
     "F1 biased": "f1_biased",
     "F1 unbiased": "f1_unbiased",
@@ -38,9 +39,7 @@ def fold_scores(rows: pd.DataFrame) -> pd.DataFrame:
     for (model, repeat, fold), part in fits:
         scores = _scores(part)
         measures = {label: getattr(scores, name) for label, name in _MEASURES.items()}
-        table.append(
-            {"Model": model, "Repeat": repeat, "Fold": fold, "Macro F1": scores.macro_f1} | measures
-        )
+        table.append({"Model": model, "Repeat": repeat, "Fold": fold} | measures)
     return pd.DataFrame(table)
 
 

@@ -91,7 +91,7 @@ def curve_tables(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in CURVES}
     for model, own in rows.groupby("model", sort=False):
         labels, probabilities = own["label"].to_numpy(), own["probability"].to_numpy()
-        bins = [part for part in stats.reliability(labels, probabilities) if part.count]
+        bins = stats.reliability(labels, probabilities)
         found: dict[str, dict[str, object]] = {
             "reliability": {
                 "Mean probability": [part.mean_probability for part in bins],
