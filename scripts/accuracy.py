@@ -35,11 +35,14 @@ from biascore.research.evaluation.speakers import read_records
 from biascore.research.training.desk import RECIPE, teach
 from biascore.research.training.findings_folder import findings_f1
 from biascore.research.training.glossary import revised_words
+from biascore.storage.paths import ASSETS
+from biascore.story.headline import ask_of_headline
 from biascore.story.messages import implication
 from biascore.style import Style, apply_style
 from biascore.style.packs import FOLDER
 from biascore.text.doc import Doc
 from biascore.text.documents import read_document, read_file
+from biascore.text.lines import is_headline
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
 
@@ -210,6 +213,64 @@ def rules(
     show("Model-judged right", judged["right"] == "1")
     show("  held out", judged.loc[judged["held_out"] == "1", "right"] == "1")
     show("Still a finding", (key in found for key in judged[_RULE_KEY].itertuples(index=False)))
+
+
+def _cases(name: str, split: str) -> list[dict[str, Any]]:
+    rows = read_records(ASSETS / "story" / f"{name}-cases.jsonl")
+    return [row for row in rows if row["split"] == split]
+
+
+def _of_headline(report: Report) -> list[str]:
+    return [q.kind for q in report.questions if q.kind.startswith("headline")]
+
+
+@app.command
+def headlines(split: str = "test", /) -> None:
+    """Stories with a planted fault in the headline, and the same stories with a sound one."""
+    rows, analyzer = _cases("headline", split), biascore.load()
+    for version in ("faulty", "sound"):
+        reports = analyzer.analyze_many(f"{row[version]}\n\n{row['story']}" for row in rows)
+        asked = pd.Series([bool(_of_headline(r)) for r in reports], [row["kind"] for row in rows])
+        show(f"Asked of a {version} headline", asked)
+        print(f"  {asked.groupby(level=0).sum().to_dict()}")
+
+
+@app.command
+def real_headlines(articles: Path, /, *, count: int = 300) -> None:
+    """Each question about a held-out article's own headline, to be judged."""
+    held_out = [a["sentences"] for a in read_records(articles) if a["split"] != "train"]
+    analyzer, asked = biascore.load(), []
+    for sentences in [one for one in held_out if is_headline(one[0])][:count]:
+        # The check wants the model's findings only at the top of the story.
+        top = analyzer.analyze("\n\n".join(sentences[:5])).sentences
+        text = "\n\n".join(sentences)
+        spans = split_sentences(text)[len(top) :]
+        rest = tuple(Sentence(text[a:b], a, b, 0.0, False) for a, b in spans)
+        asked.append(list(ask_of_headline(Report(text, top + rest, 0.5, Models("", "")))))
+        for question in asked[-1]:
+            print(f"{sentences[0]}\n  {sentences[1]}\n  {question.message}")
+    show("Asked", asked)
+
+
+@app.command
+def crime(split: str = "test", /, *, misses: bool = False) -> None:
+    """A story is right if some of its convicting words are marked, if it has any, and no others."""
+    rows = _cases("crime", split)
+    reports = biascore.load().analyze_many(row["text"] for row in rows)
+    for row, report in zip(rows, reports, strict=True):
+        wanted = [Span(0, len(w)).shifted(row["text"].index(w)) for w in row["convicts"]]
+        rules = [f for f in report.findings if (f.rule or "").startswith("crime/")]
+        hits = [any(map(f.span.overlaps, wanted)) for f in rules if f.level == "serious"]
+        kinds = {question.kind for question in report.questions}
+        row |= {"right": all(hits) and bool(hits) == bool(wanted), "kinds": kinds}
+        if misses and not row["right"]:
+            print(f"Marked {[f.text for f in rules]}, not {row['convicts']}")
+    show("Guilt right", (row["right"] for row in rows))
+    for stage in ("before", "after"):
+        show(f"  {stage} a verdict", (row["right"] for row in rows if row["stage"] == stage))
+    for kind, label in (("no-reply", "unheard"), ("identity", "identity")):
+        show(f"{kind}, asked where due", (kind in r["kinds"] for r in rows if r[label]))
+        show(f"{kind}, asked elsewhere", (kind in r["kinds"] for r in rows if not r[label]))
 
 
 @app.command

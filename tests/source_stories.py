@@ -1,10 +1,11 @@
 """Invented stories for testing who speaks."""
 
 import re
-from types import SimpleNamespace
 
 from biascore.models.reading import Role
-from biascore.sources import ask, find_sources
+from biascore.report import Models, Report, Sentence
+from biascore.sources import find_sources
+from biascore.story.questions import with_questions
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
@@ -74,4 +75,5 @@ def sourcing(text):
         for role in plain_roles(doc[sentence])
     ]
     sources = find_sources(doc, roles)
-    return SimpleNamespace(sources=sources, questions=ask(doc, sources))
+    sentences = tuple(Sentence(doc[span], *span, 0.0, False) for span in doc.sentences)
+    return with_questions(Report(text, sentences, 0.5, Models("", ""), sources=sources))

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from biascore.report.sources import Place, Question, Source, Statement, share, unnamed_share
 from biascore.sources import vocabulary as v
-from biascore.sources.accusations import unanswered
 from biascore.sources.vocabulary import WORDS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
@@ -34,12 +33,12 @@ def ask(doc: Doc, sources: Sequence[Source]) -> tuple[Question, ...]:
     lopsided = _unnamed(sources, length)
     if not lopsided and not _is_sport_or_arts(doc):
         lopsided = _one_source(sources, length)
-    questions = (*_no_reply(doc, sources), _uneven_verbs(doc.text, known), lopsided)
+    questions = (_uneven_verbs(doc.text, known), lopsided)
     asked = tuple(question for question in questions if question)
-    return () if asked and _is_column(doc) else asked
+    return () if asked and is_column(doc) else asked
 
 
-def _is_column(doc: Doc) -> bool:
+def is_column(doc: Doc) -> bool:
     """Whether it is labelled as opinion, or its writer keeps speaking in the first person."""
     own = sum(not doc.is_quoted(Span(*found.span())) for found in _FIRST_PERSON.finditer(doc.text))
     return own >= _FEWEST_SIGNS or bool(_LABELLED.match(doc.text))
@@ -145,13 +144,3 @@ def _verbs_of(found: dict[str, list[Statement]]) -> str:
         return ", ".join(f"“{verb}”" + (f" ×{n}" if n > 1 else "") for verb, n in counts)
 
     return " and ".join(f"{name} ({listed(found[name])})" for name in found)
-
-
-def _no_reply(doc: Doc, sources: Sequence[Source]) -> Iterator[Question]:
-    for name, evidence in unanswered(doc, sources):
-        message = (
-            f"{name} is accused, and no answer or request for comment was found. Were they asked?"
-        )
-        places = tuple(Place(*span) for span in evidence)
-        # The surname is the part of a name that an edit is least likely to change.
-        yield Question(f"no-reply:{name.split()[-1].lower()}", "no-reply", message, places)

@@ -12,7 +12,7 @@ from biascore.text.spans import Span, overlapping
 
 _FEWEST_TOKENS = 20  # in a story that can bear anything out
 _LEAD = 4  # sentences
-_SURE = 0.9
+_SURE = 0.8
 
 
 def ask_of_headline(report: Report) -> Iterator[Question]:

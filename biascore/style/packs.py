@@ -5,13 +5,14 @@ import tomllib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from biascore.fixes.grammar import is_headline
 from biascore.report.levels import HOUSE
 from biascore.storage.paths import ASSETS
+from biascore.story.charges import Charges
 from biascore.style.fitting import stands_alone
 from biascore.style.patterns import Index, Match, Pattern, Vocabulary, fill
 from biascore.style.rules import Rule, Status
@@ -33,8 +34,8 @@ class PackRule(Rule):
     status: Status = "avoid"
     match: tuple[str, ...]
     reason: str = ""  # The pack's, if empty
-    story_needs: tuple[str, ...] = ()  # Both look at the whole text.
-    story_unless: tuple[str, ...] = ()
+    story_needs: tuple[str, ...] = ()  # anywhere in the text
+    untried: Literal["", "about", "doer"] = ""  # only of, or by, someone who is yet to be tried
     catches: str
     leaves: str
 
@@ -84,6 +85,12 @@ class Story:
     def __init__(self, sentences: Sequence[Wording], packs: Collection[str]) -> None:
         self._packs = packs
         self._tells = cache(lambda cues: _cues(cues).occurs_in(sentences))
+        self._charges = cache(Charges)
+
+    def _is_untried(self, rule: PackRule, wording: Wording, match: Match) -> bool:
+        charges, span = self._charges(wording.doc), wording.span(match.first, match.end)
+        is_doer = rule.untried == "doer"
+        return (charges.is_done_by_the_untried if is_doer else charges.is_about_the_untried)(span)
 
     def find(self, wording: Wording) -> Iterator[PackMatch]:
         """Every match. They may overlap."""
@@ -98,7 +105,7 @@ class Story:
                 or (rule.needs and not says(rule.needs))
                 or (rule.unless and says(rule.unless))
                 or (rule.story_needs and not self._tells(rule.story_needs))
-                or (rule.story_unless and self._tells(rule.story_unless))
+                or (rule.untried and not self._is_untried(rule, wording, match))
             ):
                 continue
             span, known = wording.span(match.first, match.end), pattern.says_what_follows

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from biascore.fixes.words import ADJECTIVE, PLURAL, SINGULAR, can_be, kind_of
+from biascore.fixes.words import ADJECTIVE, PAST, PLURAL, SINGULAR, can_be, kind_of
 from biascore.style.wording import Wording, Words, words_of
 from biascore.text.word_lists import word_lists
 
@@ -31,6 +31,7 @@ _KINDS: dict[str, Callable[[str], bool]] = {
     "%mark": lambda typed: not typed[0].isalnum(),
     "%noun": lambda typed: can_be(kind_of(typed), SINGULAR + PLURAL),
     "%adjective": lambda typed: can_be(kind_of(typed), ADJECTIVE),
+    "%past": lambda typed: can_be(kind_of(typed), PAST),
 }
 _LONGEST_PHRASE = 5
 

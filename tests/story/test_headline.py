@@ -1,9 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from biascore.analyzer import Analyzer
-from tiny import Scripted, scripted_analyzer
+from tiny import scripted_analyzer
 
 REST = "The council meets again in the spring, when the harbour plan comes back for a vote."
 
@@ -100,14 +97,8 @@ def test_a_text_with_no_headline_or_no_story_is_not_asked():
     assert scripted_analyzer().analyze("Fund gains £2m\n\nMore soon.").questions == ()
 
 
-class Sure(Scripted):
-    def _reading(self, text):
-        reading = super()._reading(text)
-        return replace(reading, phrases=tuple(p._replace(score=0.99) for p in reading.phrases))
-
-
 def test_a_slanted_word_is_asked_about_only_when_sure_and_over_a_plain_story():
-    analyzer, text = Analyzer(*[Sure()] * 2), f"A shameful vote\n\nThe board has voted. {REST}"
+    analyzer, text = scripted_analyzer(), f"A shameful vote\n\nThe board has voted. {REST}"
     (question,) = analyzer.analyze(text).questions
     assert (question.kind, question.level) == ("headline-slant", "query")
     assert "“shameful”" in question.message
@@ -115,4 +106,4 @@ def test_a_slanted_word_is_asked_about_only_when_sure_and_over_a_plain_story():
     assert (
         analyzer.analyze(f"{text} {' '.join([REST] * 4)} One called it shameful.").questions == ()
     )
-    assert scripted_analyzer().analyze(text).questions == ()
+    assert analyzer.analyze(text.replace("shameful", "odd")).questions == ()

@@ -33,7 +33,7 @@ def test_each_rule_has_an_id_of_its_own():
 def test_every_pattern_can_be_read_and_has_a_replacement_for_each_of_its_forms():
     vocabulary, short = Vocabulary(), []
     for rule in RULES.values():
-        for source in (*rule.needs, *rule.unless, *rule.story_needs, *rule.story_unless):
+        for source in (*rule.needs, *rule.unless, *rule.story_needs):
             assert Pattern(source, vocabulary).anchors
         for source in rule.match:
             pattern = Pattern(source, vocabulary)

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from biascore.report.sources import Source
 from biascore.sources import ask
 from biascore.storage.paths import ASSETS
+from biascore.story.charges import Charges
+from biascore.story.replies import ask_for_replies
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.tokens import tokenize
@@ -161,7 +163,9 @@ def measure(find: Finder, polnear: Path, news: Path) -> Iterator[str]:
     for verdict in read_records(LABELS / "questions.jsonl"):
         if verdict["article"] in articles:
             doc = Doc(lay_out(articles[verdict["article"]])[0])
-            is_asked = verdict["question"] in (q.id for q in ask(doc, find(doc.text)))
+            found = find(doc.text)
+            asked = (*ask(doc, found), *ask_for_replies(Charges(doc), found))
+            is_asked = verdict["question"] in (question.id for question in asked)
             judged.append(
                 ("fair ones asked" if verdict["fair"] else "unfair ones asked", is_asked, doc)
             )

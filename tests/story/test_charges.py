@@ -1,0 +1,52 @@
+import re
+
+import pytest
+
+from biascore.style import Style
+from tiny import scripted_analyzer
+
+CHARGED = "A man has been charged with robbery.\n\n"
+MIXED = (
+    "Ida Marsh was sentenced on Monday. She robbed the bank in May.\n\n"
+    "Tom Keel has been charged with helping her. "
+)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        CHARGED + "Tom Keel, 30, [robbed] a bank.",
+        CHARGED + "Tom Keel, 30, [emptied] the safe.",
+        CHARGED + "Tom Keel, 30, attended a hearing. Police say he robbed a bank.",
+        CHARGED + "Prosecutors say he had a gun. He robbed a bank.",
+        CHARGED + '"He robbed us," Ana Velde said.',
+        CHARGED + "Ana Velde punched the alarm.",
+        CHARGED + "He faces ten years if convicted. He [robbed] a bank.",
+        MIXED + "Keel [stole] the car.",
+        MIXED + "Marsh stole the car.",
+        "Tom Keel was found not guilty on Monday. The [killer] hugged his wife.",
+        "Tom Keel was arrested in May. He was found guilty on Monday. He robbed a bank.",
+        "Ida Marsh, widow of the man who robbed the bank, has been charged.",
+        "Ana Velde said the driver was arrested. Velde punched the alarm.",
+        '"The driver was arrested," Ana Velde said.\n\nVelde punched the alarm.',
+        "The bull charged into the crowd. The killer was put down.",
+    ],
+)
+def test_only_words_that_convict_the_untried_are_serious_findings(marked):
+    report = scripted_analyzer().analyze(re.sub(r"[][]", "", marked))
+    assert [f.text for f in report.findings] == re.findall(r"\[(.*?)\]", marked)
+    assert all(finding.level == "serious" for finding in report.findings)
+    assert not scripted_analyzer().analyze(report.text, style=Style(packs_off=("crime",))).findings
+
+
+def identities(text):
+    questions = scripted_analyzer().analyze(text).questions
+    return [text[a:b] for q in questions if q.kind == "identity" for a, b in q.evidence]
+
+
+@pytest.mark.parametrize("group", ["Muslim", "Christian", "white", "black", "Polish"])
+def test_a_suspects_identity_is_asked_about_unless_it_bears_on_the_story(group):
+    text = f"{CHARGED}Tom Keel, 30, a {group} teacher, was remanded."
+    assert identities(text) == [group]
+    assert identities(f"{text} It is being treated as a hate crime.") == []
+    assert identities(f"{CHARGED}Tom Keel, 30, drove a {group} van.") == []
