@@ -203,7 +203,8 @@ def test_a_bundled_model_joins_the_shared_run_once(scripted, data, cli, tmp_path
 
 def test_rows_that_set_an_adapters_threshold_are_never_unseen(tmp_path, tiny_base, data, cli):
     model, texts = tmp_path / "model", [text for part in ARTICLES.values() for text, *_ in part]
-    cli("train", *given(data, "--data"), "--base", tiny_base, "--epochs", 1, "--out", model)
+    recipe = ["--recipe", "bias-detector-repro", "--base", tiny_base, "--epochs", 1]
+    assert cli("train", *given(data, "--data"), *recipe, "--out", model)[0] == 0
     assert "gives no findings" in cli("card", model, *given(data))[2]
     assert cli("card", model, *given(data, "--data"), "--only", "sentences")[0] == 0
     assert "Macro F1 at 0.5 | 30 |" in (model / "README.md").read_text("utf-8")
