@@ -236,11 +236,17 @@ def headlines(split: str = "test", /) -> None:
 
 
 @app.command
-def real_headlines(articles: Path, /, *, count: int = 300) -> None:
-    """Each question about a held-out article's own headline, to be judged."""
-    held_out = [a["sentences"] for a in read_records(articles) if a["split"] != "train"]
+def real_headlines(articles: Path, /, *, skip: int = 300, count: int = 300) -> None:
+    """Each question about an article's own headline, to be judged.
+
+    Held-out articles come first, then training ones from the last. The first 300 shaped the rules.
+    """
+    records = read_records(articles)
+    ordered = [a for a in records if a["split"] != "train"]
+    ordered += [a for a in reversed(records) if a["split"] == "train"]
+    headed = [a["sentences"] for a in ordered if is_headline(a["sentences"][0])]
     analyzer, asked = biascore.load(), []
-    for sentences in [one for one in held_out if is_headline(one[0])][:count]:
+    for sentences in headed[skip : skip + count]:
         # The check wants the model's findings only at the top of the story.
         top = analyzer.analyze("\n\n".join(sentences[:5])).sentences
         text = "\n\n".join(sentences)

@@ -29,14 +29,19 @@ class Figure(NamedTuple):
 def unsupported(headline: Sequence[Token], story: Sequence[Token]) -> Iterator[Span]:
     """Years, scores, names such as "Article 50" and the count of a list are not figures."""
     words, told = [token.norm for token in headline], [token.norm for token in story]
-    known = [(figure.value, figure.is_percent) for figure in _figures(told)]
+    figures = list(_figures(told))
+    known = [(figure.value, figure.is_percent) for figure in figures]
+    # "Ohio and 15 other states" are 16.
+    others = {at for at, word in enumerate(told) if word in ("other", "others")}
+    known += [(figure.value + 1, False) for figure in figures if figure.part.stop in others]
     present = set(told)
     known += [(float(n), True) for w, n in map(str.split, _WORDS["implied"]) if w in present]
     for value, part, is_percent in _figures(words):
         before, after = words[part.start - 1] if part.start else "", words[part.stop :]
         is_name = before in _WORDS["labels"] or "/" in (before, *after[:1])
         is_list = value <= 30 and (before == "the" or _WORDS["listed"].intersection(after[:3]))
-        if is_name or is_list or _NOT_A_COUNT.fullmatch(words[part.start]):
+        is_since = "since" in present and _WORDS["periods"].intersection(after[:1])
+        if is_name or is_list or is_since or _NOT_A_COUNT.fullmatch(words[part.start]):
             continue
         low, high = _range(value, before)
         if not any(low <= other <= high and percent >= is_percent for other, percent in known):

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 from biascore.report import Report
 from biascore.report.sources import Place, Question
+from biascore.sources.vocabulary import VERBS
 from biascore.story.certainty import dropped_hedge
 from biascore.story.figures import unsupported
 from biascore.story.stems import stems
 from biascore.text.spans import Span, overlapping
+from biascore.text.word_lists import word_lists
 
 _FEWEST_TOKENS = 20  # in a story that can bear anything out
 _LEAD = 4  # sentences
 _SURE = 0.8
+_CREDITING = VERBS | word_lists("story/headline")["crediting"]
 
 
 def ask_of_headline(report: Report) -> Iterator[Question]:
@@ -28,7 +31,9 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
         message = f"The headline has “{doc[span]}”, and the story does not. Is the figure right?"
         yield _question("figure", message, span)
     quotations = overlapping(doc.quotations, headline)
-    for span in quotations:
+    # Without a speaker, the marks are often a British paraphrase or a sneer, and quote nobody.
+    is_credited = any(token.norm in _CREDITING for token in head)
+    for span in quotations if is_credited and head[-1].text != "?" else ():
         quoted, told = stems(doc.tokens_in(span)), list(map(stems, tokens))
         if quoted.difference(*told) and all(2 * len(quoted & one) <= len(quoted) for one in told):
             message = f"The headline quotes {doc[span]}, and the story does not. Who said it?"
@@ -47,7 +52,8 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
         for finding in sentence.possible_findings
         if finding.score >= _SURE and not finding.quoted
     ]
-    if slanted and slanted[-1].end <= headline.end:
+    is_a_sources = head[1:] and head[1].text == ":"  # "Velde: tax will ruin us"
+    if slanted and slanted[-1].end <= headline.end and not is_a_sources:
         told = stems(story)
         if own := [f for f in slanted if told.isdisjoint(stems(doc.tokens_in(f.span)))]:
             message = (

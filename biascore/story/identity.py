@@ -10,7 +10,8 @@ from biascore.text.tokens import Token
 from biascore.text.word_lists import word_lists
 
 _WORDS = word_lists("story/identity")
-_REACH = 8  # tokens after a name
+_PEOPLE = PEOPLE | _WORDS["people"]
+_REACH = 12  # tokens after a name
 
 
 def ask_of_identity(doc: Doc, charges: Charges) -> Iterator[Question]:
@@ -21,10 +22,9 @@ def ask_of_identity(doc: Doc, charges: Charges) -> Iterator[Question]:
     names = [suspect.who.name for suspect in suspects if suspect.who]
     for passage, _, subject in charges.passages:
         if subject and subject.form == "name" and any(n.endswith(subject.text) for n in names):
-            if passage.word(after := subject.part.stop) == ",":
-                found += _describing(passage.tokens[: after + _REACH])
+            found += _describing(passage.tokens[: subject.part.stop + _REACH])
         elif subject and any(passage.span in suspect.evidence for suspect in suspects):
-            found += _describing(passage.tokens[subject.part.start : subject.part.stop])
+            found += _describing(passage.tokens[: subject.part.stop + 2])
     told = {_group(token) for token in doc.tokens if token not in found}
     if found := [t for t in found if _group(t) not in told and not doc.is_quoted(t.span)]:
         message = f"Does “{found[0].text}” bear on the story? If it does, say how. If not, cut it."
@@ -39,6 +39,6 @@ def _describing(tokens: list[Token]) -> Iterator[Token]:
     """So not the "white" of "a white van"."""
     for at, token in enumerate(tokens):
         after = [other.norm for other in tokens[at + 1 : at + 3]]
-        is_of_a_person = after[:1] == [","] or (PEOPLE | _WORDS["people"]).intersection(after)
-        if _group(token) in _WORDS["groups"] and is_of_a_person:
+        is_last = after[:1] in ([","], ["."], ["from"], ["who"])
+        if _group(token) in _WORDS["groups"] and (is_last or _PEOPLE.intersection(after)):
             yield token

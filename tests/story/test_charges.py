@@ -17,6 +17,7 @@ MIXED = (
     [
         CHARGED + "Tom Keel, 30, [robbed] a bank.",
         CHARGED + "Tom Keel, 30, [emptied] the safe.",
+        CHARGED + "Tom Keel, 30, of Elm Street, [emptied] the safe.",
         CHARGED + "Tom Keel, 30, attended a hearing. Police say he robbed a bank.",
         CHARGED + "Prosecutors say he had a gun. He robbed a bank.",
         CHARGED + '"He robbed us," Ana Velde said.',

@@ -28,6 +28,8 @@ def asked(headline, lead):
         ("250", "two hundred and fifty", True),
         ("24", "two dozen", True),
         ("17", "16", False),
+        ("17", "one donor and 16 others", True),
+        ("eight months", "the most since October", True),
         ("five", "three", False),
         ("8%", "7.9 per cent", True),
         ("50%", "half", True),
@@ -83,6 +85,10 @@ def test_a_headline_keeps_the_storys_hedge(faulty, sound, lead, hedge):
     (question,) = asked(faulty, lead)
     assert question.kind == "headline-certainty" and f"“{hedge}”" in question.message
     assert asked(sound, lead) == []
+
+
+def test_marks_that_are_credited_to_nobody_are_no_quotation():
+    assert asked("Pier 'set to reopen'", "Work on the pier is nearly done.") == []
 
 
 def test_plain_news_needs_no_attribution_in_the_headline():
