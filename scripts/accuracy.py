@@ -268,10 +268,11 @@ def crime(split: str = "test", /, *, misses: bool = False) -> None:
         rules = [f for f in report.findings if (f.rule or "").startswith("crime/")]
         hits = [any(map(f.span.overlaps, wanted)) for f in rules if f.level == "serious"]
         kinds = {question.kind for question in report.questions}
-        row |= {"right": all(hits) and bool(hits) == bool(wanted), "kinds": kinds}
+        row |= {"right": all(hits) and bool(hits) == bool(wanted), "kinds": kinds, "hits": hits}
         if misses and not row["right"]:
             print(f"Marked {[f.text for f in rules]}, not {row['convicts']}")
     show("Guilt right", (row["right"] for row in rows))
+    show("  with a wrong mark", (not all(row["hits"]) for row in rows))
     for stage in ("before", "after"):
         show(f"  {stage} a verdict", (row["right"] for row in rows if row["stage"] == stage))
     for kind, label in (("no-reply", "unheard"), ("identity", "identity")):
