@@ -1,6 +1,6 @@
 """The Analyse page under typing, on this computer: python -m scripts.typists keys|crowd ARTICLES
 
-ARTICLES is a table with a `text` column. `keys` needs the dev extra, and Chromium on PATH.
+ARTICLES is JSON Lines, each with a list of `sentences`. `keys` needs Chromium on PATH.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from statistics import median, quantiles
 
 from cyclopts import App
 
-from biascore.tables import open_table
+from biascore.research.evaluation.speakers import read_records
 from scripts.visitor import Fault, Server, browser_page, running_server, visiting
 
 app = App(help=__doc__)
@@ -32,9 +32,10 @@ _CHECKED = "() => !biascorePage.isBusy && performance.now() - lastKey"
 
 def _drafts(articles: Path, words: int) -> Iterator[str]:
     taken: list[str] = []
-    for text in open_table(articles).frame()["text"]:
-        for paragraph in filter(str.strip, text.splitlines()):
-            taken.append(paragraph)
+    for record in read_records(articles):
+        sentences = record["sentences"]
+        for at in range(0, len(sentences), 2):
+            taken.append(" ".join(sentences[at : at + 2]))
             if len((draft := "\n\n".join(taken)).split()) >= words:
                 yield draft
                 taken = []

@@ -53,7 +53,7 @@ def _sentence(review: Review, sentence: Sentence) -> Json:
         "flagged": review.status(sentence) == "flagged",
         "alone": alone,
         "quoted": quoted,
-        "level": "note" if quoted and alone else "query",
+        "level": "note" if quoted and review.status(sentence) == "flagged" else "query",
         "verdict": verdict_on(review, sentence),
         "kind": kind if sentence.biased else "",
         "meanings": [meaning(kind.name) for kind in sentence.types],
