@@ -164,6 +164,22 @@ def test_a_fix_waits_for_the_check_of_its_paragraph(page, server):
     assert "motorist" in text_of(page)
 
 
+def test_a_note_keeps_its_words_when_a_fix_beside_it_repairs_them(page, server):
+    page.goto(server)
+    add_rules(page, b"term,status,replacement\nhuge,ban,(delete)\nmotorist,ban,x\nodious,ban,poor")
+    analyse(page, "Huge motorist queues formed 🎉.\n\nIt was an odious plan.")
+    for words in ("Huge", "motorist", "odious"):
+        underlined(page, words).click()
+        note_box(page).fill(f"On {words}")
+    button(page, "Delete “Huge”").click()
+    button(page, "Replace “odious” with “poor”").click()
+    assert {one["note"]: (one["text"], one["deleted"]) for one in decisions(page)} == {
+        "On Huge": ("Huge", True),
+        "On motorist": ("Motorist", False),
+        "On odious": ("poor", False),
+    }
+
+
 WORD = """<html><head><style>p {margin: 0}</style></head><body><p class=MsoTitle>Fares
 frozen<o:p></o:p></p><p class=MsoNormal>The trust <b>met</b> <del>twice </del>on Friday.</p>
 <p class=MsoNormal>&nbsp;</p><p class=MsoQuote>No motorist will pay.</p>
@@ -197,6 +213,10 @@ def test_pasting_keeps_the_layout_and_an_input_method_makes_one_step(page, serve
     button(page, "Undo").click()
     expect_text(page, wanted)
 
+    put_cursor(page, wanted.index("motorist"))
+    page.keyboard.press("Enter")
+    assert text_of(page) == wanted.replace("motorist", "\n\n\u2001motorist")
+
 
 def test_a_guessed_layout_is_shown_and_trimmed_before_it_is_analysed(page, server):
     story = "".join(f"<p>{SLAMMED} The ferry left pier {n} at nine.</p>" for n in range(5))
@@ -212,6 +232,7 @@ def test_a_guessed_layout_is_shown_and_trimmed_before_it_is_analysed(page, serve
 
     paste(page, "x" * 200_000)
     expect(page.get_by_role("alert")).to_contain_text("the limit is 200,000")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Not checked")
     assert len(text_of(page)) > 200_000
 
 

@@ -188,12 +188,12 @@ function findingsPanel(page) {
     ${page.settings.shortcuts && html`<p class="keys muted">${KEYS.map(([key, does]) => html`<span><kbd>${key}</kbd> ${does}</span> `)}</p>`}
     <div class="summary">
       ${warningsOf(page)}
-      <p class="overall">${check.verdict}</p>
+      <p class="overall">${!page.trouble && check.verdict}</p>
       <div class="row chips" role="group" aria-label="Show one reason">${chips}</div>
     </div>
     <div class="list" tabindex="-1">
       <ul>${main.map((item) => card(page, item))}</ul>
-      ${!main.length && check.all_clear && html`<p class="muted">${check.all_clear}</p>`}
+      ${!main.length && !page.trouble && check.all_clear && html`<p class="muted">${check.all_clear}</p>`}
       ${foldedCards(page, "minor", "Minor or in quotations, not counted")}
       ${foldedCards(page, "closed", "Dismissed or allowed")}
       <details class="group caveats">

@@ -25,11 +25,29 @@ const lineLooks = EditorView.decorations.of(({ state: { doc }, viewport }) => {
   return Decoration.set(lines);
 });
 
+// A lone line end can be read as a wrap, so Enter leaves a blank line, unless the article never does.
+function breakLine(view, isParagraph) {
+  const { doc, selection } = view.state;
+  const line = doc.lineAt(selection.main.to);
+  const hasGaps = doc.lines === 1 || doc.toString().includes("\n\n");
+  const isSecondPress =
+    isParagraph && !line.length && view.state.sliceDoc(Math.max(line.from - 2, 0), line.from) === "\n\n";
+  if (isSecondPress && selection.main.empty) return;
+  // The rest of a quotation is still the source's.
+  const isInQuotation =
+    line.text.startsWith(QUOTATION_INDENT) && line.from < selection.main.to && selection.main.to < line.to;
+  const insert = (isParagraph && hasGaps && line.length ? "\n\n" : "\n") + (isInQuotation ? QUOTATION_INDENT : "");
+  view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type", scrollIntoView: true });
+}
+
 function editorExtensions(page) {
   const limit = page.data.limits.characters.toLocaleString("en");
-  const enter = (view) =>
-    view.dispatch(view.state.replaceSelection("\n"), { userEvent: "input.type", scrollIntoView: true });
-  const keys = { Enter: enter, "Shift-Enter": enter, "Mod-Enter": () => page.begin(), Escape: () => page.leaveText() };
+  const keys = {
+    Enter: (view) => breakLine(view, true),
+    "Shift-Enter": (view) => breakLine(view, false),
+    "Mod-Enter": () => page.begin(),
+    Escape: () => page.leaveText(),
+  };
   const handled = (act) => (view) => (act(view), true);
   return [
     underlineField,

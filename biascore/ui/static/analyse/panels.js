@@ -193,7 +193,7 @@ function noticeOf(page) {
 }
 
 function toolbar(page) {
-  const { headline = page.trouble ? "Not checked" : "Reading…", progress } = page.check;
+  const { headline = "Reading…", progress } = page.trouble ? { headline: "Not checked" } : page.check;
   const travel = (label, way, steps) =>
     button(label, () => page.travel(way), "quiet repeats", { "aria-disabled": !steps.length });
   const asked = openQuestions(page).length;
