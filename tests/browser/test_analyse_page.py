@@ -1,5 +1,6 @@
 """Reading, writing and deciding on the Analyse page."""
 
+import json
 import re
 
 import pytest
@@ -24,8 +25,10 @@ from analyse_page import (
     underlined,
     upload,
 )
+from biascore.export.track_record import how_often_right
 from biascore.models.hub import fetch
 from biascore.models.manifest import BASE, REVISIONS
+from biascore.models.sensitivity import levels
 from source_stories import NO_REPLY
 from word_files import unzipped
 
@@ -79,10 +82,13 @@ def test_a_verdict_a_setting_and_the_way_to_other_pages(page, server):
     button(page, "Done").click()
     analyse(page, f"{TYPED}\r\n\r\n{LOADED}")
     expect(page.locator(".cm-line")).to_have_text([TYPED, "", LOADED])
-    lowest = page.evaluate("biascorePage.check.record")
+    thresholds = levels("biascore")
+    assert json.loads(export(page, "JSON"))["threshold"] == thresholds["Lowest"]
     button(page, "Settings").click()
     button(page, "Standard").click()
-    expect(page.locator(".record")).not_to_have_text(lowest)
+    expect(page.locator(".record")).to_have_text(
+        how_often_right("biascore", thresholds["Standard"])
+    )
     page.keyboard.press("Escape")
 
     page.get_by_role("link", name="About").click()
