@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from biascore.sources.mentions import find_subject
 from biascore.sources.names import Mention, Names
@@ -19,6 +19,7 @@ _STAGES = ("dead", "awaiting", "convicted", "charged", "accused", "wrongs")
 _CUES = {cue: stage for stage in reversed(_STAGES) for cue in WORDS[stage]}
 _SOMEONE = Mention("pronoun", "person", range(0), "", (), "")
 _LONGEST_CUE, _REACH = 4, 6
+_NEAR, _FARTHEST_SUBJECT = 500, 60  # characters, and tokens
 LEAD = 3  # passages
 
 
@@ -79,11 +80,11 @@ class Charges:
         if at < 0:  # A headline's grammar hides who did what.
             return False
         passage = self.passages[at][0]
-        paragraph = Span(self._doc.block_at(verb).span.start, passage.span.end)
-        near = self._doc.tokens_in(Span(max(paragraph.start, verb.start - 500), paragraph.end))
+        start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
+        near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
         if not WORDS["attributing"].isdisjoint(token.norm for token in near):
             return False
-        index = sum(token.end <= verb.start for token in passage.tokens)
+        index = bisect_right(passage.tokens, verb.start, key=attrgetter("end"))
         name = self._subject_of(at, index)
         if not name or (name.part and "that" in map(passage.word, range(name.part.stop, index))):
             return False
@@ -141,6 +142,8 @@ class Charges:
             if before not in LINKS - {"that"} and (is_relative or not before.endswith("ed")):
                 return name
         if not subject or passage.word(subject.part.start - 1) == "(":  # a dateline
+            return None
+        if verb - subject.part.stop > _FARTHEST_SUBJECT:
             return None
         gap = map(passage.word, range(subject.part.stop, verb))
         if passage.is_quoted[verb] or not WORDS["attributing"].isdisjoint(gap):

@@ -25,7 +25,7 @@ def ask_of_identity(doc: Doc, charges: Charges) -> Iterator[Question]:
             found += _describing(passage.tokens[: subject.part.stop + _REACH])
         elif subject and any(passage.span in suspect.evidence for suspect in suspects):
             found += _describing(passage.tokens[: subject.part.stop + 2])
-    told = {_group(token) for token in doc.tokens if token not in found}
+    told = set(map(_group, set(doc.tokens).difference(found)))
     if found := [t for t in found if _group(t) not in told and not doc.is_quoted(t.span)]:
         message = f"Does “{found[0].text}” bear on the story? If it does, say how. If not, cut it."
         yield Question("identity", "identity", message, tuple(Place(*t.span) for t in found))

@@ -41,8 +41,8 @@ def _answers(who: Speaker, charges: Charges) -> bool:
     """Another's "no comment", and an accuser's quoted "he never answered", are no answer."""
     own = _words(who.name)
     for passage, names, subject in charges.passages:
+        is_named = any(name.head in own for name in names.values())
         for part, phrase in phrases_in(passage, WORDS["answers"]):
-            is_named = any(name.head in own for name in names.values())
             is_theirs = is_named or phrase.startswith(("his_", "her_", "their_"))
             is_another = subject and (subject.form == "name" or subject.head in WORDS["officials"])
             if (is_theirs or not is_another) and not passage.is_quoted[part.start]:
