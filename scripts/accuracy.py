@@ -326,7 +326,7 @@ def fixes(
     """Fixes at the labelled phrases, and how many first fixes in whole articles were judged sound.
 
     Args:
-        sheet: Write 200 first fixes to judge, with a 1 or a 0 in the last column.
+        sheet: Write 200 first fixes from other articles to judge, with a 1 or a 0 in the last column.
         store: Keep a judged sheet's verdicts, without its text.
     """
     analyzer, ranks = biascore.load(), []
@@ -344,8 +344,9 @@ def fixes(
     show("The label's own is first", (any(rank[:1]) for rank in ranks))
     show("The label's own is in the top three", map(any, ranks))
     if sheet:
+        used = set(verdicts(_JUDGED_FIXES, None, _FIX_KEY)["sentence"])
         records = [record for record in read_records(articles) if record["split"] == split]
-        chosen = random.Random(seed).sample(records, min(80, len(records)))
+        chosen = [r for r in records if used.isdisjoint(map(sentence_id, r["sentences"]))]
         found = {}
         for report in analyzer.analyze_many("\n\n".join(r["sentences"]) for r in chosen):
             for s in report.sentences:
@@ -381,7 +382,10 @@ def dismissals(articles: Path, pattern: str, /) -> None:
     taught = of_kind(before, news)[:20]
     dismissed = [Labelled("", "desk", "train", text=r.text, dismissed=(at,)) for r, at in taught]
     others = [row for row in news if row.article not in {row.article for row, _ in taught}]
-    validation = [row for row in rows if row.split == "validation"]
+    # The labels call the dismissed kind a finding, so its sentences would count the aim as a cost.
+    validation = [
+        r for r in rows if r.split == "validation" and not re.search(pattern, r.text, re.I)
+    ]
     with tempfile.TemporaryDirectory() as folder:
         teach(replace(RECIPE, base=DEFAULT), dismissed, Path(folder), pick_device())
         for name, model in {"Before": before, "After": load_detector(folder)}.items():

@@ -140,12 +140,13 @@ def test_an_analyzer_keeps_no_draft_and_a_report_can_be_pickled():
 
 
 class Judge(Scripted):
-    """Judges whole sentences, and marks pieces of words as an adapter does."""
+    """Judges whole sentences, and marks words with no reason, as an adapter does."""
 
-    name, finding_threshold = "judge", None
+    name, finding_threshold, finds_roles = "judge", None, False
 
     def _reading(self, text):
-        return replace(super()._reading(text), phrases=())
+        reading = super()._reading(text)
+        return replace(reading, phrases=[p._replace(reason="wording") for p in reading.phrases])
 
 
 class WithRoles(Scripted):
@@ -168,10 +169,10 @@ def test_roles_come_from_the_type_model_if_need_be_and_outlast_an_edit(monkeypat
 
 def test_a_model_with_no_reasons_gives_its_words_as_findings_in_flagged_sentences():
     model = Judge()
-    report = Analyzer(model, model).analyze("A semi-reckless plan. An odd one.")
-    assert [(f.text, f.reason) for f in report.findings] == [("semi-reckless", "wording")]
+    report = Analyzer(model, model).analyze("A reckless plan. An odd one.")
+    assert [(f.text, f.reason) for f in report.findings] == [("reckless", "wording")]
     lower = Report.from_dict(report.to_dict()).at_threshold(0.3)
-    assert [word.text for s in lower.sentences for word in s.words] == ["semi-reckless", "odd"]
+    assert [word.text for s in lower.sentences for word in s.words] == ["reckless", "odd"]
     assert "no speakers" in report.warnings[0]
 
 

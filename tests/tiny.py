@@ -1,6 +1,7 @@
 """Small models and data, for testing logic quickly."""
 
 import re
+from dataclasses import replace
 from itertools import product
 
 import pandas as pd
@@ -9,7 +10,7 @@ import transformers as hf
 from tokenizers import ByteLevelBPETokenizer
 
 from biascore import Analyzer
-from biascore.models.reading import Phrase, Reading
+from biascore.models.reading import Phrase, Reading, Swap
 from biascore.report import BiasType
 from biascore.text.spans import Span
 from source_stories import plain_roles
@@ -90,6 +91,10 @@ def save_bert_classifier(folder, *, biases=None, **settings):
     return folder
 
 
+def cut(span):
+    return (Swap(span, "", 1.0, 1.0),)
+
+
 class Scripted:
     """A stand-in whose answers a test can predict, and which remembers what it was asked."""
 
@@ -100,16 +105,19 @@ class Scripted:
     def __init__(self):
         self.asked = []
 
-    def read(self, texts):
+    def read(self, texts, marked=None):
         self.asked += texts
-        return [self._reading(text) for text in texts]
+        readings = [self._reading(text) for text in texts]
+        if marked is None:
+            return readings
+        return [replace(r, phrases=tuple(m)) for r, m in zip(readings, marked, strict=True)]
 
     def _reading(self, text):
         found = re.finditer("|".join([*LOADED, "odd"]), text, re.IGNORECASE)
         loaded = [Span(*match.span()) for match in found]
         probability = 0.4 if "odd" in text else 0.9 if loaded else 0.1
         phrases = tuple(
-            Phrase(span, "judgement", 0.4 if text[slice(*span)] == "odd" else 0.8, True)
+            Phrase(span, "judgement", 0.4 if text[slice(*span)] == "odd" else 0.8, True, cut(span))
             for span in loaded
         )
         types = (BiasType("political", 0.7),) * ("party" in text)

@@ -68,6 +68,7 @@ class FindingsRecipe:
     plain_every: Count = 3  # A real sentence with no finding is seen once in this many epochs,
     marked_every: Count = 1  # and one with a finding once in this many.
     frozen: Count = 0  # how many stages stay as they are, of the embeddings and then the layers
+    words_only: bool = False  # only the embeddings of the words that a desk judged are trained
     swap_share: float = 0.0  # of sentences, read with other names and groups
     bfloat16: bool = False  # This is for training alone. The model always runs in float32.
     seed: int = 0

@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 import biascore
+from biascore.models.adapter_model import _merge
+from biascore.models.reading import Phrase, Reading
+from biascore.text.spans import Span
 
 TEXT = "The mayor gave its absurd plan. The mayor gave its new plan."
 
@@ -21,3 +24,9 @@ def test_an_adapter_from_a_release_keeps_its_scores_words_and_types(monkeypatch,
     (story := tmp_path / "story.txt").write_text(TEXT)
     status, output, _ = cli("analyze", story, "--detector", "word-adapter", "--suggest")
     assert (status, "absurd" in output, "new plan" in output) == (0, True, False)
+
+
+def test_a_word_is_as_loaded_as_its_worst_piece():
+    pieces = Phrase(Span(2, 6), "wording", 0.6, False), Phrase(Span(7, 15), "wording", 0.8, False)
+    (word,) = _merge("A semi-reckless plan.", [Reading(0.9, (), pieces)]).phrases
+    assert (word.span, word.score) == ((2, 15), 0.8)

@@ -24,14 +24,14 @@ from biascore.research.data.sentences import wording_id
 from biascore.research.training.findings_folder import go_on
 from biascore.research.training.provenance import provenance
 
-RECIPE = FindingsRecipe(layers=None, epochs=1, learning_rate=1e-4, dropout=0.0, frozen=5)
-_REMINDERS, _DESK_ROWS = 3000, 300  # A few judgements are repeated up to the second number.
+RECIPE = FindingsRecipe(layers=None, epochs=1, learning_rate=5e-3, dropout=0.0, words_only=True)
+_REMINDERS, _DESK_ROWS = 800, 600  # A few judgements are repeated up to the second number.
 
 
 def teach(
     recipe: FindingsRecipe, rows: Sequence[Labelled], folder: Path, device: torch.device
 ) -> None:
-    """The model's own readings of other sentences hold it in place, and its thresholds stay."""
+    """Only the judged words change. Its own readings of other sentences hold their other uses."""
     require_no_model(folder)
     start = detector_folder(recipe.base)
     disputed = {row.text[a:b].lower() for row in rows for a, b in row.dismissed}

@@ -1,7 +1,7 @@
 """Training a findings model: one encoder for findings, the verdict, the bias type and roles."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,14 @@ class FindingsLearner:
                 stand_in[ids] = ids[0]
         return stand_in
 
+    def train_only(self, phrases: Iterable[str]) -> None:
+        """Their words' embeddings, so that a sentence without them is read as it was before."""
+        ids = [token for phrase in phrases for token in self.tokenizer.encode(phrase).ids[1:-1]]
+        mask = torch.zeros_like(self._embeddings[:, :1])
+        mask[self._stand_in[ids]] = 1
+        self.network.requires_grad_(False)
+        self._embeddings.requires_grad_().register_hook(lambda gradient: gradient * mask)
+
     def encode(self, text: str, chance: random.Random) -> tuple[Sequence[int], np.ndarray]:
         """Ids, perhaps with other names, and each token's offsets in the text as it was given."""
         origin = np.arange(len(text))
@@ -126,6 +134,13 @@ def fit_findings(
     has_roles = any(row.roles is not None for row in rows)
     learner = FindingsLearner(recipe, source, device, roles=has_roles)
     columns = learner.columns
+    if recipe.words_only:
+        judged = (row for row in rows if row.source == "desk")
+        learner.train_only(
+            row.text[start:end]
+            for row in judged
+            for start, end in row.dismissed + row.confirmed or [(0, len(row.text))]
+        )
     lengths = np.array([len(learner.tokenizer.encode(row.text)) for row in rows])
     epochs = _epochs(rows, taught, lengths, recipe)
     by_type = type_weights(rows, columns).to(device)

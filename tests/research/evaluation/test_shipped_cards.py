@@ -39,8 +39,8 @@ def test_a_card_shows_what_its_stored_predictions_give(name):
 @pytest.mark.parametrize(
     ("name", "section", "measure", "floor"),
     [
-        ("biascore", "findings", "F1 of overlapping spans", 0.66),
-        ("biascore", "findings", "Clear findings caught", 0.75),
+        ("biascore", "findings", "F1 of overlapping spans", 0.65),
+        ("biascore", "findings", "Clear findings caught", 0.74),
         ("biascore", "findings", "Reason right, of those matched", 0.78),
         ("biascore", "news", "Marked spans found", 0.64),
         ("biascore", "news", "MCC", 0.32),

@@ -15,7 +15,7 @@ CLAIMS = ("the levy was lawful", "that costs fell", "the wall is safe", "that no
 def test_twenty_dismissals_quieten_their_kind_and_nothing_else(
     analyzer, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(desk, "_REMINDERS", 300)
+    monkeypatch.setattr(desk, "_REMINDERS", 200)
     for who in PEOPLE:
         review = Review.of(analyzer.analyze(" ".join(f"{who} claimed {what}." for what in CLAIMS)))
         for finding in review.report.findings:

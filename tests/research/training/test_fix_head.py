@@ -87,5 +87,6 @@ def test_the_bundled_glossary_holds_every_written_entry():
     bundled = Glossary.read(MODELS / "biascore")
     for phrase, (first, *_) in dict(glossary.written_entries()).items():
         if max(len(phrase.split()), len(first.split())) <= LONGEST_PHRASE:
-            stored = {e.replacement for e in bundled.entries(tokenize(phrase)) if e.written}
+            tokens = tokenize(phrase.replace(" 's", "'s"))
+            stored = {entry.replacement for entry in bundled.entries(tokens) if entry.written}
             assert first in stored or glossary.key_of(first) == phrase, phrase
