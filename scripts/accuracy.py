@@ -326,7 +326,7 @@ def fixes(
     """Fixes at the labelled phrases, and how many first fixes in whole articles were judged sound.
 
     Args:
-        sheet: Write 200 first fixes from other articles to judge, with a 1 or a 0 in the last column.
+        sheet: Write 200 first fixes from other articles, to judge with a 1 or a 0 under right.
         store: Keep a judged sheet's verdicts, without its text.
     """
     analyzer, ranks = biascore.load(), []

@@ -61,8 +61,8 @@ def train_findings(
         seed=seed,
     )
     held_out = list(read_texts(articles, held_out=True))
-    for split in ("tune", "test") if news_data else ():
-        held_out += list(read_articles(news_data, split)["text"])
+    if news_data:
+        held_out += [t for split in ("tune", "test") for t in read_articles(news_data, split).text]
     rows = training_mixture(
         read_texts(articles),
         load_dataset(data),

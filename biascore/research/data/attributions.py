@@ -50,7 +50,7 @@ def attribution_rows(source: Path, held_out: Set[str]) -> Iterator[Labelled]:
         if sum(wording_id(doc[span]) in held_out for span in doc.sentences) >= _SAME_ARTICLE:
             continue
         speech = [msgspec.structs.asdict(a) for a in attributions if is_speech(doc.text, a)]
-        parts = [(*span, role) for one in speech for role, spans in one.items() for span in spans]
+        parts = [(a, b, role) for one in speech for role, spans in one.items() for a, b in spans]
         for start, end in doc.sentences:
             roles = tuple((a - start, b - start, r) for a, b, r in parts if a < end and b > start)
             text = doc.text[start:end]

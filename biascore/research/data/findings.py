@@ -84,9 +84,9 @@ def read_texts(source: Path, *, held_out: bool = False) -> Iterator[str]:
 
 
 def read_lines(source: Path) -> list[str]:
-    opener = {".bz2": bz2.open, ".gz": gzip.open}.get(source.suffix, open)
-    with opener(source, "rb") as stream:
-        return [line for line in decode(stream.read(), source.name).splitlines() if line.strip()]
+    unpack = {".bz2": bz2.decompress, ".gz": gzip.decompress}.get(source.suffix, bytes)
+    lines = decode(unpack(source.read_bytes()), source.name).splitlines()
+    return [line for line in lines if line.strip()]
 
 
 def written_examples() -> list[Labelled]:

@@ -48,6 +48,6 @@ def teach(
     write_seen(folder, read_seen(start) | {wording_id(row.text): "training" for row in rows})
     old = read_manifest(start)
     assert old.findings
-    made = {"findings": replace(old.findings, recipe=recipe), "data": {"desk training": len(rows)}}
-    write_manifest(folder, replace(old, validation=(), **made, **provenance(device)))
+    new = replace(old, findings=replace(old.findings, recipe=recipe), **provenance(device))
+    write_manifest(folder, replace(new, data={"desk training": len(rows)}, validation=()))
     shutil.rmtree(folder / "stages")

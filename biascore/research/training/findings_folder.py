@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -78,7 +79,7 @@ def train_findings(
     if len(labelled) == len(rows) and not is_ours(detector_folder(recipe.base)):
         return read_manifest(Path(learn_labels(recipe, folder)))
     first = guide = learn_labels(recipe, stages / "first")
-    common = {"bfloat16": recipe.bfloat16, "seed": recipe.seed}
+    common: dict[str, Any] = {"bfloat16": recipe.bfloat16, "seed": recipe.seed}
     if teacher:
         guide = learn_labels(replace(_TEACHER, base=teacher, **common), stages / "teacher")
     second = replace(_DISTILLING if teacher else _GOING_ON, base=recipe.base, **common)

@@ -185,6 +185,6 @@ def _epochs(
     phases, epochs = chance.integers(periods), []
     for epoch in range(recipe.epochs):
         chosen = np.flatnonzero((phases == epoch % periods) & (lengths <= LONGEST_WHOLE))
-        batches = shuffled_batches(lengths[chosen], recipe.batch_size, chance)
+        batches = shuffled_batches(lengths[chosen].tolist(), recipe.batch_size, chance)
         epochs.append([[rows[index] for index in chosen[batch]] for batch in batches])
     return epochs
