@@ -85,12 +85,19 @@ class Page extends Desk {
     this.selected = this.items.find((item) => item.id === this.selection);
     this.place = this.selected?.start ?? this.place;
     render(pageView(this), this.root);
+    this.showBusy();
     // New underlines would cut an input method short.
     if (this.view.compositionStarted) this.drawSoon();
     else underline(this.view, this.showsSources ? sourceUnderlines(this) : wordingUnderlines(this));
   }
 
+  // Apart from Preact, since it must not wait for the cards.
+  showBusy() {
+    this.root.firstChild.dataset.busy = this.isBusy;
+  }
+
   drawSoon() {
+    this.showBusy();
     clearTimeout(this.drawTimer);
     this.drawTimer = setTimeout(() => this.draw(), DRAW_MILLISECONDS);
   }
@@ -101,7 +108,6 @@ class Page extends Desk {
       const map = (at) => (at === null ? at : update.changes.mapPos(Math.min(at, update.changes.length), -1));
       Object.assign(this, { place: map(this.place), chosen: map(this.chosen) });
       this.recheck(update.transactions.some(typingIn) ? CHECK_MILLISECONDS : 0);
-      this.root.firstChild.dataset.busy = this.isBusy;
       this.drawSoon();
     } else if (update.transactions.some((one) => one.isUserEvent("select"))) {
       const isPointer = update.transactions.some((one) => one.isUserEvent("select.pointer"));

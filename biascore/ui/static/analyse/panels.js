@@ -240,7 +240,7 @@ function pageView(page) {
   const isNew = page.article.first === null;
   const hold = (node) => node && !node.contains(page.view.dom) && node.append(page.view.dom);
   const hasSheet = page.selected || page.chosen !== null;
-  return html`<div class=${classes("biascore page", isNew && "intake", hasSheet && "has-sheet")} data-busy=${page.isBusy}>
+  return html`<div class=${classes("biascore page", isNew && "intake", hasSheet && "has-sheet")}>
     <div>${isNew ? intakeHead(page) : toolbar(page)}</div>
     <div class=${classes("columns", page.showsSources && "sources")}>
       <div class="sheet"><div class="article" ref=${hold} />${!isNew && legend(page)}</div>
