@@ -75,7 +75,7 @@ async def open_every_page(server: Server) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reuse", action="store_true", help="use this Python's libraries")
-    parser.add_argument("--use", type=Path, help=argparse.SUPPRESS)  # This is the offline half.
+    parser.add_argument("--use", type=Path, help=argparse.SUPPRESS)  # The offline half.
     arguments = parser.parse_args()
     if arguments.use:
         use(arguments.use)

@@ -31,7 +31,7 @@ _AFTER_TABLE = [
     "“We looked at every other way to close the gap,” said its chair, Tomas Reel. "
     "Riders may object in writing until the end of May.",
 ]
-# This is Writer's setting that prints comments in the margin.
+# Writer's setting that prints comments in the margin.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Writer/Print/Content">
 <prop oor:name="Note"><value>4</value></prop></item></oor:items>"""

@@ -101,7 +101,7 @@ class Visitor:
     def __init__(self, connection: ClientConnection) -> None:
         self._connection, self._asked = connection, 0
         self.drawn = Drawn()
-        self.received = b""  # This is all that the server sent in the last run.
+        self.received = b""  # All that the server sent in the last run.
 
     async def open(self, page: str, *widgets: WidgetState, fragment: str = "") -> Drawn:
         request = BackMsg()

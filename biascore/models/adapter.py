@@ -59,7 +59,7 @@ class Adapter(nn.Module):
     def __init__(self, encoder: Encoder, shape: AdapterShape) -> None:
         super().__init__()
         self.encoder, self.shape = encoder, shape
-        self.word_weight = 0.0  # This much of the most loaded token's logit joins the sentence's.
+        self.word_weight = 0.0  # Share of the top token's logit added to the sentence's.
         self.frozen = range(max(0, encoder.depth - shape.layers))
         self.adapted = range(len(self.frozen), encoder.depth)
         self._maps = [f"encoder.layer.{i}.{part}" for i in self.adapted for part in LINEAR_MAPS]

@@ -46,7 +46,7 @@ def _placed(name: str, weight: Tensor, device: torch.device) -> Tensor:
     if weight.dtype != torch.float16 or weight.ndim != 2:
         return weight.to(device, torch.float32)
     if name == WORD_EMBEDDINGS:
-        # These are half of a small model, so a row is widened only when it is looked up.
+        # Half of a small model, so a row is widened only when it is looked up.
         return weight.to(device, copy=True)
     # It must be copied anyway, and a CPU multiplies faster by a matrix that is stored by columns.
     return weight.T.contiguous().to(device, torch.float32).T

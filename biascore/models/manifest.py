@@ -28,26 +28,26 @@ class Recipe:
     """The settings that train a detector from labelled sentences."""
 
     name: str
-    layers: Count | None  # This many top layers get adapters, and None trains every weight.
+    layers: Count | None  # Top layers with adapters; None trains every weight.
     epochs: Count
     learning_rate: float = 5e-4
     batch_size: Count = 16
     rank: Count = 8
     warm_up: float = 0.08
     patience: Count = 2  # Training stops after this many epochs without a better score.
-    stop_on: str = "macro_f1"  # This validation score picks the epoch, unless it is "last".
-    word_loss: float = 0.0  # This weighs the loss on each token, and 0 means no word head.
-    word_weight: float = 0.0  # This much of the most loaded token's logit joins the sentence's.
+    stop_on: str = "macro_f1"  # The validation score that picks the epoch, or "last".
+    word_loss: float = 0.0  # Weight of the loss on each token; 0 for no word head.
+    word_weight: float = 0.0  # Share of the top token's logit added to the sentence's.
     plain_quotes: bool = False  # Curly quotation marks are read as straight ones.
     calibrate: bool = True
     validation_share: float = 0.1
     wnc_pairs: Count = 0  # A first stage draws this many pairs.
     sample_rows: Count = 0  # A first stage draws this many labelled sentences.
-    twin_share: float = 0.0  # These rows must score like a twin about another group.
-    start_from: str | None = None  # This is a first stage's name or folder.
+    twin_share: float = 0.0  # Rows that must score like a twin about another group.
+    start_from: str | None = None  # A first stage's name or folder.
     base: str = BASE
     seed: int = 0
-    bfloat16: bool = False  # This makes training faster, on hardware that has it.
+    bfloat16: bool = False  # Faster training, on hardware that has it.
 
     @property
     def revision(self) -> str | None:
@@ -70,7 +70,7 @@ class FindingsRecipe:
     frozen: Count = 0  # how many stages stay as they are, of the embeddings and then the layers
     words_only: bool = False  # only the embeddings of the words that a desk judged are trained
     swap_share: float = 0.0  # of sentences, read with other names and groups
-    bfloat16: bool = False  # This is for training alone. The model always runs in float32.
+    bfloat16: bool = False  # For training alone; the model always runs in float32.
     seed: int = 0
 
     @property

@@ -44,7 +44,7 @@ class Reading:
 class Detector(Protocol):
     name: str
     fingerprint: str
-    revision: str  # This is the hub's commit, and is empty for a local model.
+    revision: str  # The hub's commit; empty for a local model.
     threshold: float
     finding_threshold: float | None  # It is None if the model marks no phrases.
     warnings: tuple[str, ...]

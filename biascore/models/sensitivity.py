@@ -3,7 +3,7 @@
 from biascore.models.registry import default_threshold, named_detectors
 from biascore.report.thresholds import logit, shift_logit
 
-# These are for a default of 0.5. Any other default moves by the same amounts in logits.
+# For a default of 0.5. Any other default moves by the same amounts in logits.
 _LEVELS = {"Lowest": 0.9, "Low": 0.7, "Standard": 0.5, "High": 0.3, "Highest": 0.15}
 
 

@@ -37,12 +37,12 @@ def wording_id(text: str) -> str:
 class Example:
     text: str
     label: int
-    words: tuple[str, ...] | None = None  # These are the loaded words, or None if unknown.
+    words: tuple[str, ...] | None = None  # The loaded words, or None if unknown.
     article: str = ""
     outlet: str = ""
     topic: str = ""
     leaning: str = ""
-    # These are the table's other cells, by column. They never reach a model.
+    # The table's other cells, by column; never shown to a model.
     further: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
 
     def marks(self, spans: Sequence[Span | None]) -> list[float]:
