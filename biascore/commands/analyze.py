@@ -53,7 +53,7 @@ def analyze(
         format: `lines` is file:line:column for each finding, and `json` one line for each file.
             `csv` is a table of sentences, and `findings` a table of findings.
         out: The file for html, docx, csv or findings.
-        suggest: In docx, make each first fix a tracked change. In json, score each fix.
+        suggest: In docx, make each sure first fix a tracked change. In json, score each fix.
         author: The author of a Word file's comments.
         min_level: Show nothing milder. By default, text and docx leave notes out. json has all.
         fail_on: Exit with 1 if anything is at this level or above.
