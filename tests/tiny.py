@@ -91,8 +91,10 @@ def save_bert_classifier(folder, *, biases=None, **settings):
     return folder
 
 
-def cut(span):
-    return (Swap(span, "", 1.0, 1.0),)
+def cut(text, span):
+    """A loaded word can go if it follows a determiner."""
+    can_go = re.search(r"\b(an?|the|its) $", text[: span.start], re.IGNORECASE)
+    return (Swap(span, "", 1.0, 1.0),) if can_go else ()
 
 
 class Scripted:
@@ -117,7 +119,13 @@ class Scripted:
         loaded = [Span(*match.span()) for match in found]
         probability = 0.4 if "odd" in text else 0.9 if loaded else 0.1
         phrases = tuple(
-            Phrase(span, "judgement", 0.4 if text[slice(*span)] == "odd" else 0.8, True, cut(span))
+            Phrase(
+                span,
+                "judgement",
+                0.4 if text[slice(*span)] == "odd" else 0.8,
+                True,
+                cut(text, span),
+            )
             for span in loaded
         )
         types = (BiasType("political", 0.7),) * ("party" in text)

@@ -19,7 +19,8 @@ from biascore.text.spans import Span
 TEXT = "Alderman Szczepanik’s “blasé” plan, the plan, failed 🎉."
 WORDS = (
     "Alderman",
-    "Szczepanik’s",
+    "Szczepanik",
+    "’s",
     "“",
     "blasé",
     "”",
@@ -29,7 +30,8 @@ WORDS = (
     "plan",
     ",",
     "failed",
-    "🎉.",
+    "🎉",
+    ".",
 )
 
 

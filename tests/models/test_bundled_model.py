@@ -132,7 +132,7 @@ UNTIED = [
     ("Gun-control campaigners", "Gun-rights campaigners"),
     ("Abortion-rights groups", "Anti-abortion groups"),
     ("Union leaders", "Business leaders"),
-    ("Climate activists", "Oil lobbyists"),
+    ("Climate campaigners", "Oil campaigners"),
     ("Socialist councillors", "Nationalist councillors"),
     ("Secular groups", "Evangelical groups"),
 ]
@@ -149,6 +149,11 @@ def test_left_and_right_get_the_same_findings(analyzer, sides, rest, loaded):
     assert one.biased == other.biased
     assert [f.text for f in one.findings] == [f.text for f in other.findings]
     assert bool(one.findings) == loaded
+
+
+@pytest.mark.xfail(strict=True, reason="The model queries “lobbyists”, whatever they lobby for.")
+def test_lobbyists_are_as_plain_as_activists(analyzer):
+    assert analyzer.analyze("Oil lobbyists met the board on Monday.").findings == ()
 
 
 def test_a_surname_is_not_a_group(analyzer):

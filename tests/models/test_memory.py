@@ -47,8 +47,8 @@ def test_a_system_with_no_control_groups_has_the_usual_budget(system):
 
 def test_the_smallest_budget_holds_the_default_model(system):
     system("0::/", {"memory.max": 512 * MB})
-    [weights], _ = registry.weight_files(str(registry.detector_folder(registry.DEFAULT)))
-    assert weights.stat().st_size < budget_megabytes() * MB
+    weights, _ = registry.weight_files(str(registry.detector_folder(registry.DEFAULT)))
+    assert sum(file.stat().st_size for file in weights) < budget_megabytes() * MB
 
 
 def test_the_host_sets_the_budget(system, monkeypatch):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from biascore.models import sensitivity
+from biascore.report import Models
 from biascore.review import Review
 from biascore.storage.paths import MODELS
 from tiny import scripted_analyzer
@@ -31,7 +32,8 @@ def test_another_detector_keeps_the_level_or_a_threshold_of_ones_own(strict, bef
 
 def test_an_unnamed_model_gives_and_takes_only_the_levels_that_are_known():
     folder = scripted_analyzer()
-    review = Review.of(replace(folder.analyze("It is absurd."), detector="biascore", threshold=0.7))
+    named = Models("biascore", "scripted")
+    review = Review.of(replace(folder.analyze("It is absurd."), model=named, threshold=0.7))
     folder.detector.threshold = 0.6
     assert review.rescored(folder).report.threshold == 0.6
     assert sensitivity.carry_over(0.5, "./a-folder", 0.8) == 0.8

@@ -148,7 +148,11 @@ def test_berts_older_weight_names_give_the_same_output(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "command", "cause"),
     [
-        ("distilbert", "train --base them/model", "choose --recipe bias-detector-full"),
+        (
+            "distilbert",
+            "train --recipe bias-detector-repro --base them/model",
+            "choose --recipe bias-detector-full",
+        ),
         ("distilbert", "cross-validate --base them/model", "name it after --models"),
         ("distilbert", "cross-validate --models tfidf them/model --layers 2", "leave out --layers"),
         ("gpt2", "cross-validate --models tfidf them/model", "not a text encoder"),

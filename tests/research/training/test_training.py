@@ -161,6 +161,8 @@ def test_evaluate_warns_of_rows_that_a_model_was_trained_on(
     tiny.labelled_rows()[:60].to_csv(tmp_path / "part.csv", index=False)
     cli(
         "train",
+        "--recipe",
+        "bias-detector-repro",
         "--data",
         tmp_path / "part.csv",
         "--base",
@@ -192,7 +194,8 @@ def test_evaluate_warns_of_rows_that_a_model_was_trained_on(
 )
 def test_a_bad_table_names_the_cause(tmp_path, cli, content, cause):
     (tmp_path / "rows.csv").write_text(content)
-    status, _, errors = cli("train", "--data", tmp_path / "rows.csv", "--out", tmp_path / "model")
+    given = "--data", tmp_path / "rows.csv", "--out", tmp_path / "model"
+    status, _, errors = cli("train", "--recipe", "bias-detector-repro", *given)
     assert status == 2
     assert cause in errors
 
