@@ -170,7 +170,8 @@ def test_the_command_marks_up_the_reporters_own_file(tmp_path, cli, models, monk
     assert cli(*command, "--suggest", "--author", "Tomas Reel")[0] == 0
     ours = "//*[local-name()='del'][@*[local-name()='author']='Tomas Reel']"
     deleted = ["".join(change.itertext()) for change in part(marked.read_bytes()).xpath(ours)]
-    assert [words.strip() for words in deleted].count("reckless") == 2
+    assert [words.strip() for words in deleted].count("reckless") == 1
+    assert "A reckless five pounds" in read_document(marked.read_bytes(), "a.docx")  # a figure's
     assert "and it is absurd." in read_document(marked.read_bytes(), "a.docx")
     assert story.read_bytes() == original
 
