@@ -13,7 +13,7 @@ from biascore.story.replies import ask_for_replies
 
 def with_questions(report: Report) -> Report:
     """Asked afresh, as when its sources have been corrected."""
-    doc, sources, charges = report.doc, report.sources, Charges(report.doc)
+    doc, sources, charges = report.doc, report.sources, report.doc.once(Charges)
     asked = (
         *ask_of_headline(report),
         *(ask_for_replies(charges, sources) if sources and not is_column(doc) else ()),

@@ -85,10 +85,9 @@ class Story:
     def __init__(self, sentences: Sequence[Wording], packs: Collection[str]) -> None:
         self._packs = packs
         self._tells = cache(lambda cues: _cues(cues).occurs_in(sentences))
-        self._charges = cache(Charges)
 
     def _is_untried(self, rule: PackRule, wording: Wording, match: Match) -> bool:
-        charges, span = self._charges(wording.doc), wording.span(match.first, match.end)
+        charges, span = wording.doc.once(Charges), wording.span(match.first, match.end)
         is_doer = rule.untried == "doer"
         return (charges.is_done_by_the_untried if is_doer else charges.is_about_the_untried)(span)
 

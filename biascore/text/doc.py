@@ -1,9 +1,10 @@
 """A text, cut once into the parts that the model and every check read."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
@@ -13,6 +14,7 @@ from biascore.text.spans import Span, index_at, last_begun, overlapping
 from biascore.text.tokens import Token, tokenize
 from biascore.text.words import any_of
 
+T = TypeVar("T")
 BlockKind = Literal["headline", "paragraph", "caption", "quotation"]
 
 _LONGEST_CAPTION = 500
@@ -53,6 +55,13 @@ class Doc:
     @property
     def headline(self) -> Span | None:
         return next((block.span for block in self.blocks[:1] if block.kind == "headline"), None)
+
+    def once(self, read: Callable[["Doc"], T]) -> T:
+        """What a check makes of the text, worked out once however many others want it."""
+        made = self.__dict__.setdefault("_made", {})
+        if read not in made:
+            made[read] = read(self)
+        return made[read]
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
