@@ -20,7 +20,7 @@ _CUES = {cue: stage for stage in reversed(_STAGES) for cue in WORDS[stage]}
 _SOMEONE = Mention("pronoun", "person", range(0), "", (), "")
 _LONGEST_CUE, _REACH = 4, 6
 _NEAR, _FARTHEST_SUBJECT = 500, 60  # characters, and tokens
-LEAD = 3  # passages
+LEAD, _FRESH = 3, 3  # passages
 
 
 @dataclass(eq=False)
@@ -86,12 +86,12 @@ class Charges:
             return False
         index = bisect_right(passage.tokens, verb.start, key=attrgetter("end"))
         name = self._subject_of(at, index)
-        if not name or (name.part and "that" in map(passage.word, range(name.part.stop, index))):
+        if not name or (name.part and _is_cut_off(passage, name.part, index)):
             return False
         if name.form == "name":
             suspect = self._named.get(self._speakers.named(name))
         else:
-            is_same = name.form == "pronoun" or name.head in WORDS["stand_ins"]
+            is_same = name is _SOMEONE or name.head in WORDS["stand_ins"]
             suspect = self._topics[at][1]
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
         return bool(suspect and suspect.is_charged and self.is_untried(suspect))
@@ -125,7 +125,7 @@ class Charges:
             self._has_verdict |= stage in ("convicted", "dead")
         if self._current and (passage.span in self._current.evidence or self._current.who in named):
             self._last_seen = number
-        is_fresh = number - self._last_seen <= _REACH
+        is_fresh = number - self._last_seen <= _FRESH
         self._topics.append((passage.span.start, self._current if is_fresh else None))
 
     def _subject_of(self, number: int, verb: int) -> Mention | None:
@@ -168,6 +168,13 @@ class Charges:
         if not last or last.who or number - last.first >= LEAD or not who.is_human:
             self.suspects.append(last := Suspect(None, number))
         last.who, self._named[who] = who, last
+
+
+def _is_cut_off(passage: Passage, subject: range, verb: int) -> bool:
+    """Whether a clause with a subject of its own may have begun before the verb."""
+    gap = [word for word in map(passage.word, range(subject.stop, verb)) if word != ","]
+    gap = gap[1:] if gap and gap[0].isdigit() else gap
+    return not WORDS["clauses"].isdisjoint(gap[1:] if gap[:1] == ["who"] else gap)
 
 
 def _object_of(passage: Passage, names: Names, cue: range) -> Mention | None:

@@ -1,9 +1,9 @@
 """The headline against its story. Each kind of question is asked at most once."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from biascore.report import Report
+from biascore.report.levels import Level
 from biascore.report.sources import Place, Question
 from biascore.sources.vocabulary import VERBS
 from biascore.story.certainty import dropped_hedge
@@ -29,7 +29,7 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
     tokens = [doc.tokens_in(sentence.span) for sentence in sentences]
     if span := next(unsupported(head, story), None):
         message = f"The headline has “{doc[span]}”, and the story does not. Is the figure right?"
-        yield _question("figure", message, span)
+        yield _question("figure", "serious", message, span)
     quotations = overlapping(doc.quotations, headline)
     # Without a speaker, the marks are often a British paraphrase or a sneer, and quote nobody.
     is_credited = any(token.norm in _CREDITING for token in head)
@@ -37,14 +37,14 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
         quoted, told = stems(doc.tokens_in(span)), list(map(stems, tokens))
         if quoted.difference(*told) and all(2 * len(quoted & one) <= len(quoted) for one in told):
             message = f"The headline quotes {doc[span]}, and the story does not. Who said it?"
-            yield _question("quotation", message, span)
+            yield _question("quotation", "serious", message, span)
             break
     if not quotations and (hedge := dropped_hedge(head, tokens[:_LEAD])):
         message = (
             f"The headline states as fact what the story qualifies with “{hedge.text}”. "
             "Should the headline qualify it too?"
         )
-        yield _question("certainty", message, headline, hedge.span)
+        yield _question("certainty", "query", message, headline, hedge.span)
     # The model's findings at any threshold, so that the sensitivity changes no question.
     slanted = [
         finding
@@ -60,9 +60,9 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
                 f"The headline has “{own[0].text}”, where the story opens in plain words. "
                 "Does the story bear it out?"
             )
-            yield replace(_question("slant", message, own[0].span), level="query")
+            yield _question("slant", "query", message, own[0].span)
 
 
-def _question(kind: str, message: str, *evidence: Span) -> Question:
+def _question(kind: str, level: Level, message: str, *evidence: Span) -> Question:
     name = f"headline-{kind}"
-    return Question(name, name, message, tuple(Place(*span) for span in evidence), level="serious")
+    return Question(name, name, message, tuple(Place(*span) for span in evidence), level=level)

@@ -84,6 +84,7 @@ def test_quoted_words_must_be_in_the_story(marks):
 def test_a_headline_keeps_the_storys_hedge(faulty, sound, lead, hedge):
     (question,) = asked(faulty, lead)
     assert question.kind == "headline-certainty" and f"“{hedge}”" in question.message
+    assert question.level == "query"
     assert asked(sound, lead) == []
 
 
