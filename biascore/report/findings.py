@@ -71,8 +71,9 @@ class Finding:
         return Span(self.start, self.end)
 
     def with_level(self, profile: Profile) -> "Finding":
-        banned = self.clear and self.rule is not None
-        level = profile.of_finding(self.reason, self.rule, banned=banned, quoted=self.quoted)
+        level = profile.of_finding(
+            self.reason, self.rule, self.score, clear=self.clear, quoted=self.quoted
+        )
         return self if level == self.level else replace(self, level=level)
 
     @cached_property

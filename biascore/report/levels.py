@@ -12,6 +12,7 @@ Level = Literal["serious", "query", "note"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 HOUSE = "house"  # a desk's own list, in a rule's id
 NEWS = "news"
+_SURE = 0.95  # below this, most of the model's stereotypes are none
 
 
 class Profile(msgspec.Struct, frozen=True):
@@ -25,12 +26,15 @@ class Profile(msgspec.Struct, frozen=True):
             return usual
         return "note" if name in self.normal else "query"
 
-    def of_finding(self, reason: str, rule: str | None, *, banned: bool, quoted: bool) -> Level:
+    def of_finding(
+        self, reason: str, rule: str | None, score: float, *, clear: bool, quoted: bool
+    ) -> Level:
         """A source's words are notes, but for the slurs that a pack bans."""
+        banned, is_sure = clear and bool(rule), rule or (clear and score >= _SURE)
         name = rule.partition("/")[0] if rule else reason
         if quoted and (not banned or name == HOUSE):
             return "note"
-        usual = USUAL.get(rule or name) or USUAL.get(name, "query")
+        usual = USUAL.get(rule or name, USUAL.get(name, "query")) if is_sure else "query"
         return self.level("serious" if banned else usual, name)
 
 

@@ -10,6 +10,7 @@ import pytest
 import biascore
 from biascore.errors import InputError
 from biascore.export.exports import EXPORTS, Options
+from biascore.report import Finding
 from biascore.report.levels import PROFILES, USUAL
 from biascore.report.reasons import REASONS
 from biascore.review import Review
@@ -114,6 +115,26 @@ def test_word_leads_with_the_serious_and_has_notes_only_when_asked():
     )
     assert "shameful" not in "".join(said)
     assert "shameful" in "".join(comments(review, min_level="note"))
+
+
+@pytest.mark.parametrize(
+    ("score", "clear", "level"),
+    [(0.99, True, "serious"), (0.99, False, "query"), (0.9, True, "query")],
+)
+def test_the_models_stereotype_is_serious_only_when_sure(score, clear, level):
+    finding = Finding("lazy", 0, 4, "stereotype", score, False, "", clear=clear)
+    assert {finding.with_level(profile).level for profile in PROFILES.values()} == {level}
+
+
+def test_word_names_the_surest_three_of_many_queries():
+    report = MODELS.analyze("It is odd. It is absurd. It is reckless. It is shameful.")
+    review = Review.of(report.at_threshold(0.3))
+    lines = comments(review)[-1].splitlines()
+    assert lines[0] == "4 to check."
+    assert [line for line in lines if line.startswith("Check first")] == [
+        f"Check first, in paragraph 1: “{word}”" for word in ("absurd", "reckless", "shameful")
+    ]
+    assert "Check first" not in comments(review, min_level="serious")[-1]
 
 
 def test_the_html_report_leads_with_the_serious():

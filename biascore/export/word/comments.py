@@ -13,7 +13,7 @@ from biascore.text.spans import Span
 from biascore.text.words import INVISIBLE
 
 CHECKED_WITH = "Checked with the model"
-_MOST_LISTED = 10
+_MOST_LISTED, _FIRST = 10, 3
 _WORD = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
@@ -49,6 +49,11 @@ def comments_on(review: Review, where: Callable[[int], str], least: Level) -> li
     summary = [f"{tally(open_points(review)) or 'Nothing to check'}."]
     serious = [point for point in points if point.level == "serious"]
     summary += [f"Serious, {where(p.span.start)}: {p.advice}" for p in serious[:_MOST_LISTED]]
+    # Word shows comments in the order of the text, whatever they weigh.
+    queries = [f for f in review.open_findings if f.level == "query" and least != "serious"]
+    if len(queries) > _FIRST:
+        surest = sorted(queries, key=lambda f: (not f.clear, -f.score))[:_FIRST]
+        summary += [f"Check first, {where(f.start)}: “{' '.join(f.text.split())}”" for f in surest]
     places = {
         source.line: source.line.replace(
             f"in paragraph {source.paragraph}", where(source.statements[0].start)
