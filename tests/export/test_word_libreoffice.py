@@ -127,7 +127,7 @@ def test_comments_lie_on_their_words(reviews, seen):
     expected = [
         *(("Tomas Reel", finding.text, advice(finding)) for finding in in_body),
         ("Tomas Reel", "1", f"On “{in_footnote.text}”:"),
-        ("Tomas Reel", "Mayor", "Checked with the model scripted."),
+        ("Tomas Reel", "Mayor", f"{len(review.open_findings)} to check."),
         ("Ida Renn", "Fares rise in June", "Check the month."),
     ]
     assert sorted(found) == sorted(expected)
