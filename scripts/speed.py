@@ -63,7 +63,9 @@ def files_of(text: str) -> dict[str, bytes]:
     SimpleDocTemplate(pdf).build([part for p in escaped for part in (Paragraph(p), Spacer(1, 12))])
     page = "<meta charset=utf-8><article>" + "".join(f"<p>{p}</p>" for p in escaped)
     found = {"docx": word.getvalue(), "pdf": pdf.getvalue(), "html": page.encode()}
-    return found | {"md": text.encode()}
+    return found | {
+        "md": re.sub(r"[][*_`#<>&|~\\]|^[-+]|(?<=\d)[.)]", r"\\\g<0>", text, flags=re.M).encode()
+    }
 
 
 def house_style(text: str) -> bytes:

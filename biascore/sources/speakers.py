@@ -43,11 +43,15 @@ class Speaker:
         return self.nature == "person" or (self.nature == "either" and bool(self.given))
 
 
+def _passages(doc: Doc) -> list[Passage]:
+    return list(read_passages(doc))
+
+
 class Speakers:
     """Everyone whom a story has mentioned so far. Mentions are resolved in the text's order."""
 
     def __init__(self, doc: Doc) -> None:
-        passages = list(read_passages(doc))
+        passages = doc.once(_passages)
         proper = {
             passage.word(index)
             for passage in passages
