@@ -51,6 +51,14 @@ def put_cursor(page, start, end=None):
     page.evaluate(select, {"anchor": anchor, "head": head})
 
 
+def retype(page, text):
+    """Playwright's `fill` selects in the DOM, which the editor may undo as it takes the focus."""
+    expect(editor(page)).to_be_visible()
+    put_cursor(page, 0, len(text_of(page)))
+    page.keyboard.insert_text(text)
+    expect_text(page, text)
+
+
 def select_words(page, words):
     start = text_of(page).index(words)
     put_cursor(page, start, start + len(words))

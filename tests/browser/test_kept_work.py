@@ -19,6 +19,7 @@ from analyse_page import (
     expect_text,
     export,
     note_box,
+    retype,
     selected,
     settle,
     text_of,
@@ -66,7 +67,7 @@ def test_work_and_the_reporters_file_are_there_after_the_browser_is_closed(
         button(page, "Undo").click()
         for number in range(10):
             new_article(page)
-            editor(page).fill(f"Draft {number}")
+            retype(page, f"Draft {number}")
         assert "Draft 9" in page.evaluate(STORED)
     with launched() as context:
         (page := context.pages[0]).goto(server)
@@ -85,13 +86,13 @@ def test_two_tabs_follow_each_other_and_overwrite_nothing(page, context, server)
     analyse(page, "It rained.")
     (other := context.new_page()).goto(server)
     expect_text(other, "It rained.")
-    editor(other).fill("It poured.")
+    retype(other, "It poured.")
     expect_text(page, "It poured.")
 
     page.evaluate("biascorePage.store.channel.onmessage = null")  # as if it were frozen
-    editor(other).fill("It snowed.")
+    retype(other, "It snowed.")
     assert "snowed" in other.evaluate(STORED)
-    editor(page).fill("It hailed.")
+    retype(page, "It hailed.")
     expect(page.locator(".notice")).to_contain_text("Both versions are kept")
     records = json.loads(page.evaluate(STORED))[0]
     assert {record.get("text") for record in records} >= {"It snowed.", "It hailed."}
@@ -104,10 +105,10 @@ def test_a_full_store_is_reported_and_nothing_is_kept_on_request(page, server):
         window.put = IDBObjectStore.prototype.put;
         IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
     }""")
-    editor(page).fill("It poured.")
+    retype(page, "It poured.")
     expect(page.get_by_role("alert")).to_contain_text("would not store your work")
     page.evaluate("() => { IDBObjectStore.prototype.put = window.put; }")
-    editor(page).fill("It poured down.")
+    retype(page, "It poured down.")
     expect(page.get_by_role("alert")).to_have_count(0)
 
     button(page, "Articles").click()
@@ -115,7 +116,7 @@ def test_a_full_store_is_reported_and_nothing_is_kept_on_request(page, server):
     assert "poured" in page.evaluate(STORED)
     button(page, "Yes, erase").click()
     button(page, "Done").click()
-    editor(page).fill("It poured all day.")
+    retype(page, "It poured all day.")
     assert "poured" not in page.evaluate(STORED)
     with page.expect_event("dialog", lambda dialog: dialog.accept() or True):
         page.evaluate("setTimeout(() => location.reload())")
