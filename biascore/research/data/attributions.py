@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from biascore.errors import InputError
-from biascore.research.data.findings import LABELS, Labelled
+from biascore.research.data.findings import Labelled
 from biascore.research.data.sentences import sentence_id, wording_id
 from biascore.tables import open_table, require_column
 from biascore.text.doc import Doc
+from biascore.text.word_lists import word_lists
 
 _SAME_ARTICLE = 3  # Fewer shared sentences may be a quotation that two outlets printed.
 _QUOTATION_MARK = re.compile('["“”]')
@@ -38,8 +39,7 @@ def read_attributions(source: Path, split: str) -> Iterator[tuple[Doc, list[Attr
 
 def attribution_rows(source: Path, held_out: Set[str]) -> Iterator[Labelled]:
     """The training articles' sentences, with speech marked and beliefs left plain."""
-    lines = (LABELS / "beliefs.txt").read_text("utf-8").splitlines()
-    beliefs = {word for line in lines if not line.startswith("#") for word in line.split()}
+    beliefs = word_lists("labels/beliefs")["words"]
 
     def is_speech(text: str, attribution: Attribution) -> bool:
         cue = " ".join(text[start:end] for start, end in attribution.cue).lower().split()
