@@ -76,7 +76,7 @@ def train_findings(
             write_manifest(place, calibrate(stage, labelled, place, device))
         return str(place)
 
-    if len(labelled) == len(rows) and not is_ours(detector_folder(recipe.base)):
+    if not teacher and len(labelled) == len(rows) and not is_ours(detector_folder(recipe.base)):
         return read_manifest(Path(learn_labels(recipe, folder)))
     first = guide = learn_labels(recipe, stages / "first")
     common: dict[str, Any] = {"bfloat16": recipe.bfloat16, "seed": recipe.seed}

@@ -115,6 +115,11 @@ def test_a_student_learns_from_a_teacher_and_learns_roles(tmp_path, rows, recipe
     assert not (out / "stages").exists()
 
 
+def test_a_teacher_is_never_passed_over(tmp_path, rows, recipe):
+    with pytest.raises(biascore.BiascoreError, match="no-such-teacher"):
+        train_findings(replace(recipe, epochs=1), rows, tmp_path, CPU, "no-such-teacher")
+
+
 def test_swapped_names_keep_their_places_in_the_text():
     text = "Then Mitt Romney slammed Iran."
     for seed in range(20):
