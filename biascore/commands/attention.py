@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from biascore.commands import options
-from biascore.errors import InputError
 from biascore.models.registry import REPRODUCTIONS, load_detector
 from biascore.research.data import BABE
 
@@ -67,7 +66,7 @@ def attention(
 def attention_study(
     *,
     out: options.Out,
-    models: Pair = REPRODUCTIONS,
+    models: Annotated[tuple[str, ...], options.SEVERAL] = REPRODUCTIONS,
     data: options.Data = BABE,
     sentences: options.Positive = 200,
     seed: options.Seed = 0,
@@ -76,13 +75,14 @@ def attention_study(
     """Measure how well attention finds the words that experts marked.
 
     If it is stopped, the same command goes on where it was.
+
+    Args:
+        models: Names, hub ids or folders. The first two are compared.
     """
     from biascore.research.data.sentences import load_dataset
     from biascore.research.evaluation.rank_words import run_study
 
-    if len(set(models)) < 2:
-        raise InputError("The study compares two models. Name two different ones.")
     rows = load_dataset(data)
-    loaded = [load_detector(name, device=device) for name in models]
+    loaded = [load_detector(name, device=device) for name in dict.fromkeys(models)]
     study = run_study(loaded, rows, out, sentences=sentences, seed=seed)
     print(study.table().to_string(index=False), study.finding(), study.convergence(), sep="\n")

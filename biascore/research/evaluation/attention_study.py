@@ -60,11 +60,11 @@ class Study:
         return pd.DataFrame(table)
 
     def finding(self) -> str:
-        """The paper's claim, as a paired difference between the first two models."""
-        models = list(self.run.settings.models)[:2]
-        seen = self.scores[self.scores["method"] == PAPER_VIEW]
-        both = seen.pivot(index="sentence", columns="model", values="average_precision")
-        ahead, behind = both[models].mean().sort_values(ascending=False).index
+        """The paper's claim, as a paired difference between two models, or one and chance."""
+        rows = self.run.predictions.pivot(index="sentence", columns="model")
+        both = rows["attention_average_precision"][self.run.models].copy()
+        both["a random order"] = rows["random_average_precision"].iloc[:, 0]
+        ahead, behind = both.iloc[:, :2].mean().sort_values(ascending=False).index
         gap = stats.bootstrap_mean(both[ahead] - both[behind])
         verdict = (
             f"{ahead} ranks the experts' words better than {behind}"

@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from biascore.errors import InputError, ModelError
@@ -178,10 +180,32 @@ class FullLearner:
         """Nothing is frozen, so nothing can be computed ahead."""
 
     def logits(self, batch: Sequence[Tokens]) -> Tensor:
-        ids = {"input_ids": [list(tokens.ids) for tokens in batch]}
-        padded = self._original.pad(ids, return_attention_mask=True, return_tensors="pt")
-        classes = self.network(**padded.to(self.device)).logits
+        rows = [torch.tensor(tokens.ids, device=self.device) for tokens in batch]
+        ids = pad_sequence(rows, batch_first=True, padding_value=self._original.pad_token_id)
+        packing = Packing(list(map(len, batch)), self.device)
+        if self.network.config.model_type == "roberta":
+            classes = self._packed(ids, packing)
+        else:
+            classes = self.network(input_ids=ids, attention_mask=packing.mask.long()).logits
         return classes[:, 1].float() - classes[:, 0].float()
+
+    def _packed(self, ids: Tensor, packing: Packing) -> Tensor:
+        """RoBERTa's own pass, less the work on padding and on last states that no head reads."""
+        body, heads = self.network.roberta, self.network.config.num_attention_heads
+        hidden, mask = packing.pack(body.embeddings(ids)), packing.mask[:, None, None]
+        for layer in body.encoder.layer:
+            own = layer.attention.self
+            query, key, value = (  # (sentences, heads, tokens, a head's width)
+                packing.pad(part(hidden)).unflatten(2, (heads, -1)).transpose(1, 2)
+                for part in (own.query, own.key, own.value)
+            )
+            dropout = own.dropout.p if own.training else 0.0
+            mixed = scaled_dot_product_attention(query, key, value, mask, dropout)
+            mixed = packing.pack(mixed.transpose(1, 2).flatten(2))
+            if layer is body.encoder.layer[-1]:
+                mixed, hidden = mixed[packing.firsts], hidden[packing.firsts]
+            hidden = layer.feed_forward_chunk(layer.attention.output(mixed, hidden))
+        return self.network.classifier(hidden[:, None])
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)

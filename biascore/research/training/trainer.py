@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from biascore.storage import atomic, require_same_job
 
-SAVE_EVERY_SECONDS = 60.0
+SAVE_EVERY_SECONDS = 60.0  # for each 200 MB of checkpoint, or writing would slow a large model
 Batch = TypeVar("Batch")
 
 
@@ -36,7 +36,7 @@ class Trainer:
         self._learning_rate, self._warm_up = learning_rate, max(1.0, steps * warm_up)
         self._optimizer = torch.optim.AdamW(network.parameters(), fused=True)
         self._scaler = torch.amp.GradScaler(enabled=mixed_precision)
-        self._saved_at = time.monotonic()
+        self._save_at = time.monotonic() + SAVE_EVERY_SECONDS
         if checkpoint.exists():
             self._restore(torch.load(checkpoint, map_location="cpu"))
 
@@ -88,7 +88,7 @@ class Trainer:
         self._scaler.step(self._optimizer)
         self._scaler.update()
         self.step += 1
-        if time.monotonic() - self._saved_at >= SAVE_EVERY_SECONDS:
+        if time.monotonic() >= self._save_at:
             self._save()
 
     def _end_epoch(self, scores: dict[str, float], *, is_best: bool) -> None:
@@ -107,7 +107,8 @@ class Trainer:
         saved["cuda_random"] = torch.cuda.get_rng_state_all()
         with atomic(self._checkpoint) as scratch:
             torch.save(saved, scratch)
-        self._saved_at = time.monotonic()
+        waits = max(1.0, self._checkpoint.stat().st_size / 200e6)
+        self._save_at = time.monotonic() + waits * SAVE_EVERY_SECONDS
 
     def _restore(self, saved: dict[str, Any]) -> None:
         about = "data or settings"

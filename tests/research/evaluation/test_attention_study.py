@@ -60,11 +60,11 @@ def test_the_shipped_study_is_whole_and_reads_the_same_in_the_released_form(tmp_
         read_study(tmp_path)
 
 
-def test_the_default_model_can_be_studied(tmp_path, tiny_detector, labelled, cli):
-    command = ["attention-study", "--data", labelled, "--models", "biascore", tiny_detector]
+def test_the_default_model_can_be_studied_alone(tmp_path, labelled, cli):
+    command = ["attention-study", "--data", labelled, "--models", "biascore"]
     status, printed, _ = cli(*command, "--sentences", 3, "--out", tmp_path)
     assert status == 0
-    assert "3 sentences" in printed
+    assert "3 sentences" in printed and "a random order" in printed
     scores = read_study(tmp_path).scores.query("model == 'biascore'").groupby("method")
     precision = scores["average_precision"].mean()
     assert precision[METHODS["leave_one_out"]] > precision[METHODS["random"]]

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 import torch
+from transformers import AutoTokenizer
 
 import biascore
 import tiny
@@ -69,6 +70,21 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, tiny_base, labelled, m
     train_detector(recipe, data, tmp_path / "b", features(tmp_path / "cache"))
     readings = load_detector(str(tmp_path / "b")).read([row.text for row in data.rows])
     assert [reading.probability for reading in readings] == pytest.approx(unbroken, abs=1e-4)
+
+
+def test_the_full_learner_has_the_gradients_of_plain_transformers(tiny_base):
+    learner = new_learner(replace(RECIPES["bias-detector-full"], base=str(tiny_base)), features())
+    texts, network = ["The absurd plan of the board failed.", "Yes."], learner.network.eval()
+    inputs = AutoTokenizer.from_pretrained(tiny_base)(texts, padding=True, return_tensors="pt")
+    plain = network(**inputs).logits.diff()[:, 0]
+    batch = list(map(learner.tokenizer.encode, texts))
+    found = [
+        (logits, torch.autograd.grad(logits.square().sum(), list(network.parameters())))
+        for logits in (learner.logits(batch), plain)
+    ]
+    torch.testing.assert_close(*found, atol=1e-4, rtol=1e-3)
+    network.train()
+    assert not torch.allclose(learner.logits(batch), plain)
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(tmp_path, tiny_base, labelled):
