@@ -38,12 +38,15 @@ def train_findings(
         attributions: Articles marked with sources, cues and contents, as in PolNeAR.
         news_data: Whole articles, as in BASIL, none of whose sentences may be trained on.
         teacher: An encoder to train on the labels and distil, or a finished findings model.
-        unlabelled: Sentences for the teacher to label, one a line, perhaps compressed.
+        unlabelled: More sentences, one a line, perhaps compressed. The project's labels cover a
+            sample of them, and a teacher labels the rest.
         base: A BERT hub id or folder instead of e5-small-v2, or a findings model to go on from.
         layers: How many of its layers to keep.
         bfloat16: Faster, on hardware that has it.
     """
     from biascore.models.devices import pick_device
+    from biascore.models.manifest import is_ours
+    from biascore.models.registry import detector_folder
     from biascore.research.data.articles import read_articles
     from biascore.research.data.findings import read_lines, read_texts
     from biascore.research.data.mixture import training_mixture
@@ -51,8 +54,9 @@ def train_findings(
     from biascore.research.data.types import read_typed
     from biascore.research.training import findings_folder
 
+    goes_on = base and is_ours(detector_folder(base))
     recipe = options.overridden(
-        FindingsRecipe(),
+        findings_folder.GOING_ON if goes_on else FindingsRecipe(),
         base=base,
         layers=layers,
         epochs=epochs,
@@ -63,13 +67,15 @@ def train_findings(
     held_out = list(read_texts(articles, held_out=True))
     if news_data:
         held_out += [t for split in ("tune", "test") for t in read_articles(news_data, split).text]
+    lines = read_lines(unlabelled) if unlabelled else []
     rows = training_mixture(
         read_texts(articles),
         load_dataset(data),
         weak_verdicts=load_dataset(weak_data).train if weak_data else (),
         typed=read_typed(types_data) if types_data else (),
         attributions=attributions,
-        unlabelled=read_lines(unlabelled) if unlabelled else (),
+        sampled=lines,
+        unlabelled=lines if teacher else (),
         held_out=held_out,
         seed=recipe.seed,
     )

@@ -11,6 +11,7 @@ def train_rewording(
     *,
     out: Path,
     texts: Annotated[tuple[Path, ...], options.SEVERAL] = (),
+    unlabelled: Path | None = None,
     device: options.Device = "auto",
 ) -> None:
     """Build a findings model's glossary again, and the head that ranks and vetoes its fixes.
@@ -18,16 +19,18 @@ def train_rewording(
     Args:
         out: The model's folder.
         texts: Tables with the sentences that the project's labels refer to.
+        unlabelled: More such sentences, one a line, perhaps compressed.
     """
     from biascore.models.findings_model import FindingsModel
     from biascore.models.manifest import is_ours
     from biascore.models.registry import load_detector
-    from biascore.research.data.findings import read_texts, with_texts, written_examples
+    from biascore.research.data.findings import read_lines, read_texts, with_texts, written_examples
     from biascore.research.training.fix_head import train_fixes
 
     model = load_detector(str(out), device=device) if is_ours(out) else None
     if not isinstance(model, FindingsModel) or not model.finds_roles:
         raise InputError(f"{out} holds no findings model with roles. Give the folder of one.")
-    rows = with_texts(text for table in texts for text in read_texts(table))
+    lines = read_lines(unlabelled) if unlabelled else []
+    rows = with_texts([*lines, *(text for table in texts for text in read_texts(table))])
     count = train_fixes(model, [*rows, *written_examples()], out)
     print(f"Saved the glossary and the fix head in {out}, from {count:,} proposals.")

@@ -21,6 +21,7 @@ def training_mixture(
     weak_verdicts: Sequence[Example] = (),
     typed: Sequence[Typed] = (),
     attributions: Path | None = None,
+    sampled: Iterable[str] = (),
     unlabelled: Iterable[str] = (),
     held_out: Iterable[str] = (),
     seed: int = 0,
@@ -28,11 +29,13 @@ def training_mixture(
     """Training and validation rows. None repeats a test row, and no training row a validation row.
 
     `verdicts` are people's, as in BABE. `weak_verdicts` are a model's, and count only on the
-    sentences whose findings we have labelled. Nothing is trained on a `held_out` sentence.
+    sentences whose findings we have labelled, as do the `sampled` ones. Nothing is trained on a
+    `held_out` sentence.
     """
     training, validation = hold_out(verdicts.trainable(), _VALIDATION_SHARE, seed)
     weak = {example.text: example.label for example in weak_verdicts}
-    labelled = with_texts([*articles, *weak, *(row.text for row in (*training, *validation))])
+    judged = (row.text for row in (*training, *validation))
+    labelled = with_texts([*articles, *sampled, *weak, *judged])
     rows = {row.text: replace(row, biased=weak.get(row.text)) for row in labelled}
     tested = {wording_id(example.text) for example in verdicts.test}
     tested |= {wording_id(entry.text) for entry in typed if entry.is_test}

@@ -21,7 +21,7 @@ from biascore.models.manifest import (
 from biascore.models.registry import detector_folder
 from biascore.research.data.findings import Labelled, written_examples
 from biascore.research.data.sentences import wording_id
-from biascore.research.training.findings_folder import go_on
+from biascore.research.training.findings_folder import fit
 from biascore.research.training.provenance import provenance
 
 RECIPE = FindingsRecipe(layers=None, epochs=1, learning_rate=5e-3, dropout=0.0, words_only=True)
@@ -42,7 +42,7 @@ def teach(
     ]
     random.Random(recipe.seed).shuffle(reminders)
     mixed = [*reminders[:_REMINDERS], *list(rows) * max(1, _DESK_ROWS // len(rows))]
-    go_on(recipe, recipe.base, recipe.base, mixed, folder, device)
+    fit(recipe, recipe.base, mixed, folder, device)
     for file in filter(Path.exists, (start / FIX_HEAD_FILE, start / GLOSSARY_FILE)):
         shutil.copyfile(file, folder / file.name)
     write_seen(folder, read_seen(start) | {wording_id(row.text): "training" for row in rows})

@@ -1,19 +1,13 @@
-"""From labelled sentences to the folder of a findings model, in stages that each resume.
-
-The first stage learns the labels. The second goes on from it, and learns roles and a teacher's
-soft labels. The teacher is a larger encoder trained on the labels, or else the first stage itself.
-"""
+"""From labelled sentences to the folder of a findings model, in stages that each resume."""
 
 import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
-from msgspec.structs import replace as replace_fields
 from scipy.special import logit
 
 from biascore.errors import InputError
@@ -25,7 +19,6 @@ from biascore.models.manifest import (
     FindingsRecipe,
     Manifest,
     is_ours,
-    read_manifest,
     read_seen,
     require_no_model,
     threshold_of,
@@ -45,9 +38,10 @@ from biascore.research.training.teacher import soft_labels
 _THRESHOLDS = np.arange(10, 95, 5) / 100
 _ROLES = {"train": "training", "validation": "validation"}
 _TEACHER = FindingsRecipe(layers=None, epochs=2, learning_rate=5e-5, plain_every=2, frozen=1)
-_DISTILLING = FindingsRecipe(layers=None, epochs=2, dropout=0.05, swap_share=0.5)
-# With no better teacher there is little more to learn from the labels, so few are seen again.
-_GOING_ON = replace(_DISTILLING, learning_rate=1.5e-4, plain_every=16, marked_every=8, frozen=2)
+# A findings model has seen the articles' labels many times, so it is only reminded of them.
+GOING_ON = FindingsRecipe(
+    layers=None, epochs=1, dropout=0.0, plain_every=16, marked_every=3, swap_share=0.5
+)
 
 
 def train_findings(
@@ -57,61 +51,55 @@ def train_findings(
     device: torch.device,
     teacher: str | None = None,
 ) -> Manifest:
-    """`recipe` is the first stage's. A base or teacher that is a findings model stays as is."""
+    """A teacher that is not yet a findings model is first trained on the labels."""
     require_no_model(folder)
     if not any(row.split == "validation" and row.source == "news" for row in rows):
         raise InputError(
             "None of the sentences that we labelled for validation is among the articles. "
             "The default model's card says which articles to fetch."
         )
-    stages = folder / "stages"
-    labelled = [row for row in rows if row.source not in ("attributions", "unlabelled")]
-    labelled = [replace_fields(row, roles=None) for row in labelled]
-
-    def learn_labels(stage: FindingsRecipe, place: Path) -> str:
-        if is_ours(detector_folder(stage.base)):
-            return stage.base
+    guide = teacher
+    if teacher and not is_ours(detector_folder(teacher)):
+        place = folder / "stages" / "teacher"
         if not is_ours(place):
-            fit_findings(stage, stage.base, labelled, {}, place, device)
+            stage = replace(_TEACHER, base=teacher, bfloat16=recipe.bfloat16, seed=recipe.seed)
+            labelled = [row for row in rows if row.source not in ("attributions", "unlabelled")]
+            fit(stage, None, labelled, place, device)
             write_manifest(place, calibrate(stage, labelled, place, device))
-        return str(place)
-
-    if not teacher and len(labelled) == len(rows) and not is_ours(detector_folder(recipe.base)):
-        return read_manifest(Path(learn_labels(recipe, folder)))
-    first = guide = learn_labels(recipe, stages / "first")
-    common: dict[str, Any] = {"bfloat16": recipe.bfloat16, "seed": recipe.seed}
-    if teacher:
-        guide = learn_labels(replace(_TEACHER, base=teacher, **common), stages / "teacher")
-    second = replace(_DISTILLING if teacher else _GOING_ON, base=recipe.base, **common)
-    if not (folder / "config.json").exists() or (folder / "unfinished.pt").exists():
-        go_on(second, first, guide, rows, folder, device)
-    manifest = calibrate(second, rows, folder, device)
+        guide = str(place)
+    fit(recipe, guide, rows, folder, device)
+    manifest = calibrate(recipe, rows, folder, device)
     if (model := open_unfinished(folder, manifest, device)).finds_roles:
         train_fixes(model, rows, folder)
-    write_seen(folder, read_seen(detector_folder(first)) | read_seen(folder))
+    start = detector_folder(recipe.base)
+    write_seen(folder, read_seen(start) | read_seen(folder))
     data = manifest.data | {"teacher": teacher or "none"}
-    write_manifest(
-        folder, replace(manifest, threshold=threshold_of(detector_folder(first)), data=data)
-    )
-    shutil.rmtree(stages)
+    write_manifest(folder, replace(manifest, threshold=threshold_of(start), data=data))
+    shutil.rmtree(folder / "stages", ignore_errors=True)
     return manifest
 
 
-def go_on(
+def fit(
     recipe: FindingsRecipe,
-    start: str,
-    teacher: str,
+    teacher: str | None,
     rows: Sequence[Labelled],
     folder: Path,
     device: torch.device,
 ) -> None:
-    """Trains the findings model `start` further, with soft labels where the rows have no others."""
-    model = load_detector(teacher, device=str(device))
-    if not isinstance(model, FindingsModel):
-        raise InputError(f"{teacher} gives no findings. Name a model that does, such as biascore.")
-    texts = [row.text for row in rows if row.split == "train" and row.findings is None]
-    taught = soft_labels(model, list(dict.fromkeys(texts)), folder / "stages" / "taught")
-    fit_findings(recipe, str(detector_folder(start)), rows, taught, folder, device)
+    """Saves the weights, if a run has not yet. A teacher labels the rows that have no findings."""
+    if (folder / "config.json").exists() and not (folder / "unfinished.pt").exists():
+        return
+    taught = {}
+    if teacher:
+        model = load_detector(teacher, device=str(device))
+        if not isinstance(model, FindingsModel):
+            raise InputError(f"{teacher} gives no findings. Name one that does, such as biascore.")
+        texts = [row.text for row in rows if row.split == "train" and row.findings is None]
+        taught = soft_labels(model, list(dict.fromkeys(texts)), folder / "stages" / "taught")
+    start = detector_folder(recipe.base)
+    fit_findings(
+        recipe, str(start) if is_ours(start) else recipe.base, rows, taught, folder, device
+    )
 
 
 def calibrate(

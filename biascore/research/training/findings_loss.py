@@ -63,7 +63,7 @@ def targets_of(
             at = np.flatnonzero(real & (starts < end) & (ends > start))
             wanted[at, columns.role_slice] = np.array(ROLES) == role
     if row.biased is not None:  # People's verdicts count for more than a vote of models.
-        verdict, trust = row.biased, 0.3 if row.source == "anno-lexical" else 1.0
+        verdict, trust = row.biased, 0.3 if row.source in ("anno-lexical", "sampled") else 1.0
     if row.types:
         types = np.array(type_shares(row.types, columns.types))
     return Targets(wanted, judged, inside, np.array([[verdict, trust, *types]], np.float32))

@@ -35,7 +35,8 @@ class FindingsLearner:
             source, revision=recipe.revision, dtype=torch.float32, **depth
         )
         self._goes_on = is_ours(Path(source))
-        self.columns = Columns.new(roles=roles or "role:cue" in self.network.config.label2id)
+        self.knows_roles = "role:cue" in self.network.config.label2id
+        self.columns = Columns.new(roles=roles or self.knows_roles)
         self._name_outputs()
         self.network.to(device)
         self._original = AutoTokenizer.from_pretrained(source, revision=recipe.revision)
@@ -142,7 +143,7 @@ def fit_findings(
             for start, end in row.dismissed + row.confirmed or [(0, len(row.text))]
         )
     lengths = np.array([len(learner.tokenizer.encode(row.text)) for row in rows])
-    epochs = _epochs(rows, taught, lengths, recipe)
+    epochs = _epochs(rows, taught, lengths, recipe, knows_roles=learner.knows_roles)
     by_type = type_weights(rows, columns).to(device)
     checkpoint = folder / "unfinished.pt"
     trainer = Trainer(
@@ -171,10 +172,14 @@ def _epochs(
     taught: Mapping[str, Taught],
     lengths: np.ndarray,
     recipe: FindingsRecipe,
+    *,
+    knows_roles: bool,
 ) -> list[list[list[Labelled]]]:
     def every(row: Labelled) -> int:
         """Real sentences are plentiful, and those with no finding teach little."""
-        if row.source not in ("news", "anno-lexical", "unlabelled") or row.roles is not None:
+        if row.roles is not None and row.findings is None:
+            return recipe.marked_every if knows_roles else 1
+        if row.source not in ("news", "anno-lexical", "unlabelled"):
             return 1
         soft = taught.get(row.text)
         marked = soft.outputs[:, FINDING].max(initial=0) >= 0.05 if soft else row.findings

@@ -86,12 +86,9 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, rows, recipe, monkeypa
 
 
 def test_a_student_learns_from_a_teacher_and_learns_roles(tmp_path, rows, recipe, monkeypatch):
-    """The teacher has another tokenizer, and the student's first stage is too short to learn."""
+    """The teacher has another tokenizer, and the student sees none of the labels."""
     quick = {"learning_rate": 3e-3, "batch_size": 8, "plain_every": 1, "frozen": 0}
     monkeypatch.setattr(findings_folder, "_TEACHER", FindingsRecipe(layers=2, epochs=24, **quick))
-    monkeypatch.setattr(
-        findings_folder, "_DISTILLING", FindingsRecipe(epochs=24, layers=None, **quick)
-    )
     monkeypatch.setattr(findings_folder, "train_fixes", lambda *_: None)
     fit, roles = findings_folder.fit_findings, ((0, 3, "source"),)
 
@@ -107,7 +104,7 @@ def test_a_student_learns_from_a_teacher_and_learns_roles(tmp_path, rows, recipe
     monkeypatch.setattr(findings_folder, "fit_findings", without_labels)
     plain = [Labelled(r.sentence, "attributions", "train", text=r.text, roles=roles) for r in rows]
     teacher, out = str(tiny.save_base(tmp_path / "base")), tmp_path / "student"
-    train_findings(replace(recipe, epochs=1), rows + plain, out, CPU, teacher)
+    train_findings(recipe, rows + plain, out, CPU, teacher)
     text = "The senator gave its absurd plan."
     (reading,) = biascore.load(detector=str(out)).detector.read([text])
     assert [text[slice(*p.span)] for p in reading.phrases if p.score > 0.5] == ["absurd"]
