@@ -1,16 +1,19 @@
 """Choosing where a model runs, and batching to suit that device."""
 
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from functools import partial
+from functools import cache, partial
+from itertools import chain, islice
 
 import torch
 
 from biascore.errors import InputError, ModelError
 from biascore.models.inference_queue import run_queued
-from biascore.models.tokens import T, TextTokenizer, Tokens, map_windows
+from biascore.models.tokens import T, TextTokenizer, Tokens, map_by_length
 
-_CPU_BATCH_TOKENS = 768  # Larger batches are hardly faster there, and take more memory.
+_CPU_BATCH_TOKENS = 1024  # for each lane; more is hardly faster, and takes more memory
 _GPU_BATCH_TOKENS = 32_768
 # Apple's backend raises a plain RuntimeError, which only its text tells from any other.
 _MPS_OUT_OF_MEMORY = ("MPS backend out of memory", "Invalid buffer size")
@@ -40,8 +43,10 @@ def read_windows(
     *,
     half: bool,
 ) -> list[list[T]]:
-    """`map_windows` for inference. A batch that does not fit the device's memory is halved."""
-    budget = _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
+    """For each text, `run`'s result on each window. A batch that does not fit is halved."""
+    threads, is_cpu = torch.get_num_threads(), device.type == "cpu"
+    has_lanes = is_cpu and threads % 2 == 0
+    budget = _CPU_BATCH_TOKENS * (1 + has_lanes) if is_cpu else _GPU_BATCH_TOKENS
 
     def run_what_fits(batch: list[Tokens]) -> Sequence[T]:
         precision = torch.autocast(device.type, torch.float16) if half else nullcontext()
@@ -57,7 +62,42 @@ def read_windows(
         middle = len(batch) // 2
         return [*run_what_fits(batch[:middle]), *run_what_fits(batch[middle:])]
 
-    return map_windows(partial(run_queued, run_what_fits), tokenizer, texts, budget)
+    def run_batch(batch: list[Tokens]) -> Sequence[T]:
+        if not has_lanes or len(batch) == 1:
+            return run_what_fits(batch)
+        halves = _even_halves(batch)
+        lanes = zip(_lanes(threads, os.getpid()), halves, strict=True)
+        jobs = [lane.submit(run_what_fits, [batch[at] for at in part]) for lane, part in lanes]
+        results = dict(zip(chain(*halves), chain(*(job.result() for job in jobs)), strict=True))
+        return [results[at] for at in range(len(batch))]
+
+    windows = list(map(tokenizer.windows, texts))
+    results = iter(map_by_length(partial(run_queued, run_batch), list(chain(*windows)), budget))
+    return [list(islice(results, len(group))) for group in windows]
+
+
+@cache
+def _lanes(threads: int, process: int) -> list[ThreadPoolExecutor]:
+    """Two threads, each with half of torch's. A forked process needs its own.
+
+    A small model's steps are too short to share well among cores, so each lane takes whole ones.
+    """
+    lanes = [ThreadPoolExecutor(1, "biascore-lane") for _ in range(2)]
+    for lane in lanes:
+        lane.submit(torch.get_num_threads)  # A thread's first call resets its count.
+        lane.submit(torch.set_num_threads, threads // 2).result()
+    torch.set_num_threads(threads)  # The last count that was set is also that of new threads.
+    return lanes
+
+
+def _even_halves(batch: list[Tokens]) -> tuple[list[int], list[int]]:
+    """Indices into a batch whose longest come last."""
+    halves: tuple[list[int], list[int]] = [], []
+    lead = 0
+    for at in reversed(range(len(batch))):
+        halves[lead > 0].append(at)
+        lead += -len(batch[at]) if lead > 0 else len(batch[at])
+    return halves
 
 
 def _is_out_of_memory(error: RuntimeError) -> bool:

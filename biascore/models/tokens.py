@@ -1,6 +1,6 @@
 """Text to token ids with character offsets, in windows and batches that a model can take."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -70,35 +70,16 @@ class TextTokenizer:
         ]
 
 
-def batches_by_length(lengths: Sequence[int], budget: int = BATCH_TOKENS) -> Iterator[list[int]]:
-    """Indices in batches of like length, each within `budget` tokens once padded."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
 def map_by_length(
     run: Callable[[list[Tokens]], Sequence[T]], inputs: Sequence[Tokens], budget: int = BATCH_TOKENS
 ) -> list[T]:
-    """`run` over batches of like length, with results in the order of `inputs`."""
+    """`run` over batches of like length, within `budget` tokens once padded, in `inputs`' order."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(inputs)), key=lambda index: len(inputs[index])):
+        if not batches or (len(batches[-1]) + 1) * len(inputs[index]) > budget:
+            batches.append([])
+        batches[-1].append(index)
     results: dict[int, T] = {}
-    for batch in batches_by_length([len(tokens) for tokens in inputs], budget):
+    for batch in batches:
         results.update(zip(batch, run([inputs[index] for index in batch]), strict=True))
     return [results[index] for index in range(len(inputs))]
-
-
-def map_windows(
-    run: Callable[[list[Tokens]], Sequence[T]],
-    tokenizer: TextTokenizer,
-    texts: Sequence[str],
-    budget: int = BATCH_TOKENS,
-) -> list[list[T]]:
-    """For each text, `run`'s result on each of its windows."""
-    windows = [tokenizer.windows(text) for text in texts]
-    results = iter(map_by_length(run, [window for group in windows for window in group], budget))
-    return [[next(results) for _ in group] for group in windows]
