@@ -21,7 +21,7 @@ from biascore.style import Style, apply_style
 from biascore.text.doc import Doc
 from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.text.language import looks_english
-from biascore.text.spans import Span
+from biascore.text.spans import Span, overlapping
 from biascore.text.words import trim
 
 if TYPE_CHECKING:
@@ -213,14 +213,15 @@ def _has_words(text: str) -> bool:
 
 def _sentence(doc: Doc, span: Span, reading: Reading, messages: Messages) -> Sentence:
     """With every finding hidden, until a threshold is set."""
-    words = [token.span for token in doc.tokens_in(span) if token.is_word]
+    quoted = [quotation.within(span) for quotation in overlapping(doc.quotations, span)]
+    words = [sum(token.is_word for token in doc.tokens_in(part)) for part in (span, *quoted)]
     findings = tuple(messages.explained(finding_of(doc, span, one)) for one in reading.phrases)
     return Sentence(
         doc[span],
         *span,
         reading.probability,
         biased=False,
-        mostly_quoted=2 * sum(map(doc.is_quoted, words)) > len(words),
+        mostly_quoted=2 * sum(words[1:]) > words[0],
         types=reading.types,
         hidden_findings=findings,
     )

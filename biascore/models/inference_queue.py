@@ -1,5 +1,6 @@
 """Where many visitors share one process, their batches queue for one thread."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ _enabled = False
 def enable_queue() -> None:
     global _enabled
     _enabled = True
+    gc.set_threshold(10_000)  # A full collection walks all of torch, while every visitor waits.
 
 
 def run_queued(job: Callable[..., Result], *arguments: Any) -> Result:

@@ -107,9 +107,8 @@ class Review:
     @cached_property
     def untouched(self) -> "Review":
         """The first draft at today's threshold and house style, with no work done on it."""
-        report = self.first_draft.with_profile(self.report.profile)
-        report = report.at_threshold(self.report.threshold)
-        return replace(self, report=report, decisions=(), edits=())
+        first = replace(self, report=self.first_draft, decisions=(), edits=())
+        return first._set_like(self.report)
 
     @property
     def open_writer(self) -> int:
@@ -142,10 +141,15 @@ class Review:
         return replace(self, corrections=corrections)
 
     def at_threshold(self, threshold: float) -> "Review":
-        return replace(self, report=self.report.at_threshold(threshold))
+        is_same = threshold == self.report.threshold
+        return self if is_same else replace(self, report=self.report.at_threshold(threshold))
 
     def with_profile(self, name: str) -> "Review":
-        return replace(self, report=self.report.with_profile(name))
+        is_same = name == self.report.profile
+        return self if is_same else replace(self, report=self.report.with_profile(name))
+
+    def _set_like(self, report: Report) -> "Review":
+        return self.with_profile(report.profile).at_threshold(report.threshold)
 
     def styled(self, style: Style) -> "Review":
         """The same work under other rules. No model runs."""
@@ -197,8 +201,8 @@ class Review:
         report = analyzer.analyze(self.report.text, style=self.style, progress=progress)
         first_draft = analyzer.analyze(self.first_draft.text, style=self.style, previous=report)
         threshold = carry_over(self.report.threshold, self.report.detector, analyzer.threshold)
-        report = report.with_profile(self.report.profile).at_threshold(threshold)
-        return replace(self, report=report, first_draft=first_draft)
+        rescored = replace(self, report=report, first_draft=first_draft)
+        return rescored.with_profile(self.report.profile).at_threshold(threshold)
 
     def _by_word(self, change: Change) -> list[Change]:
         at, old = change.start, self.report.text[change.start : change.end]
@@ -210,17 +214,16 @@ class Review:
         current = self.rescored(analyzer)
         old = current.report
         new = analyzer.analyze(apply_changes(old.text, [whole]), style=self.style, previous=old)
-        new = new.with_profile(old.profile).at_threshold(old.threshold)
         kept, displaced = follow(self.decisions, parts, old, new)
         edit = Edit(whole.start, old.text[whole.start : whole.end], whole.inserted, displaced)
-        return replace(current, report=new, decisions=in_order(kept), edits=(*self.edits, edit))
+        edited = replace(current, report=new, decisions=in_order(kept), edits=(*self.edits, edit))
+        return edited._set_like(old)
 
     def to_dict(self) -> dict[str, Any]:
         """The report's JSON, less what house style allows, plus the review."""
-        shown = tuple(map(self._as_shown, self.report.sentences))
-        report = replace(self.report, sources=self.sources, questions=self.questions)
-        stored = replace(report, sentences=shown).to_dict()
-        for entry, sentence, seen in zip(stored["sentences"], report.sentences, shown, strict=True):
+        stored, shown = self.shown.to_dict(), self.shown.sentences
+        rows = zip(stored["sentences"], self.report.sentences, shown, strict=True)
+        for entry, sentence, seen in rows:
             entry["status"] = self.status(sentence)
             for listed, finding in zip(entry["findings"], seen.findings, strict=True):
                 listed["status"] = self.finding_status(sentence, finding)
@@ -234,6 +237,12 @@ class Review:
             first_draft=self.first_draft.to_dict() if self.edits else None,
         )
         return stored | {"review": as_json(work)}
+
+    @cached_property
+    def shown(self) -> Report:
+        """The report less what house style allows, with the sources as corrected."""
+        shown = tuple(map(self._as_shown, self.report.sentences))
+        return replace(self.report, sentences=shown, sources=self.sources, questions=self.questions)
 
     def _as_shown(self, sentence: Sentence) -> Sentence:
         findings = (f for f in sentence.findings if self.finding_status(sentence, f) != "allowed")

@@ -10,7 +10,7 @@ from biascore.sources import vocabulary as v
 from biascore.sources.names import Mention, Names
 from biascore.sources.passages import REACH, Passage
 from biascore.sources.vocabulary import WORDS
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, overlap
 
 _RELATIVES = ("who", "whose", "which", "that")
 _EMPTY = v.SMALL_WORDS - v.PRONOUNS
@@ -30,12 +30,9 @@ class Attribution(NamedTuple):
 
 def token_roles(passage: Passage, roles: Sequence[Role], spans: Sequence[Span]) -> list[str]:
     """A role for each token. Whoever is cited inside a quotation is part of what was said."""
-    found = (index_at(spans, token.span) for token in passage.tokens)
-    kinds = ["" if index is None else roles[index].kind for index in found]
-    return [
-        "content" if kind and is_spoken else kind
-        for kind, is_spoken in zip(kinds, passage.is_spoken, strict=True)
-    ]
+    kinds = passage.labels((role[:2] for role in roles[overlap(spans, passage.span)]), "")
+    pairs = zip(kinds, passage.is_spoken, strict=True)
+    return ["content" if kind and is_spoken else kind for kind, is_spoken in pairs]
 
 
 def find_attributions(

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from biascore.sources import vocabulary as v
-from biascore.sources.passages import REACH, Passage
+from biascore.sources.passages import REACH, Passage, read_passages
 from biascore.sources.vocabulary import WORDS
+from biascore.text.doc import Doc
 from biascore.text.english import is_english
 
 # A bare name may be a person's or a body's, and is "either" until the story shows which.
@@ -49,7 +50,13 @@ def role_of(word: str) -> str:
     return v.SAME_TITLES.get(word, word) if word in v.PEOPLE and not is_plural(word) else ""
 
 
-def find_names(passage: Passage, proper: set[str]) -> Iterator[Mention]:
+def find_names(doc: Doc) -> list[tuple[Passage, list[Mention]]]:
+    passages = list(read_passages(doc))
+    proper = {p.word(i) for p in passages for i in p.capitals if not p.opens_sentence(i)}
+    return [(passage, list(_names_in(passage, proper))) for passage in passages]
+
+
+def _names_in(passage: Passage, proper: set[str]) -> Iterator[Mention]:
     """`proper` has the words that the story capitalises inside a sentence."""
     end = 0
     for start in sorted(passage.capitals):
@@ -69,7 +76,8 @@ def find_names(passage: Passage, proper: set[str]) -> Iterator[Mention]:
 def _is_in_name(passage: Passage, index: int) -> bool:
     if index not in passage.capitals:
         return False
-    word, written = passage.word(index), passage.doc[passage.tokens[index].span]
+    word, token = passage.word(index), passage.tokens[index]
+    written = passage.doc.text[token.start : token.end]
     if word.partition("'")[0] not in v.SMALL_WORDS or (written.isupper() and len(written) > 1):
         return True
     if word in ("april", "may", "june", "august"):
@@ -79,7 +87,7 @@ def _is_in_name(passage: Passage, index: int) -> bool:
 
 def _continuation(passage: Passage, first: int, index: int) -> int:
     """How many tokens from here on go on with the name."""
-    word, before, after = (passage.word(index + step) for step in (0, -1, 1))
+    word, before, after = map(passage.word, (index, index - 1, index + 1))
     if _is_in_name(passage, index):
         return 1
     step = 2 if after == "the" or after in WORDS["particles"] else 1

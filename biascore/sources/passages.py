@@ -1,13 +1,18 @@
 """A sentence of an article, or several that a quotation runs through."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from biascore.sources import vocabulary as v
 from biascore.text.doc import Doc
-from biascore.text.spans import Span, index_at
+from biascore.text.spans import Span, index_at, overlap
 from biascore.text.tokens import Token
 
+T = TypeVar("T")
 REACH = 16  # tokens that a rule may look through, which keeps the time linear
 _NICKNAME = re.compile(r"\b[^\Wa-z\d]\w* ([\"“‘'(])[A-Z]\w+(?: [A-Z]\w+)?[\"”’')](?= [^\Wa-z\d])")
 _PREFIX = re.compile(r"[ae]l-|[dl]['’]|[ei]")  # as in "al-Haddad" and "eBay"
@@ -20,31 +25,33 @@ class Passage:
 
     def __init__(self, doc: Doc, span: Span, quotations: list[Span]) -> None:
         self.doc, self.span = doc, span
-        self.tokens: list[Token] = []
-        marks = {
-            at
-            for found in _NICKNAME.finditer(doc.text, span.start, span.end)
-            for at in (found.start(1), found.end() - 1)
-        }
+        nicknames = _NICKNAME.finditer(doc.text, *span)
+        marks = {at for found in nicknames for at in (found.start(1), found.end() - 1)}
+        self.tokens = tokens = list[Token]()
         for token in doc.tokens_in(span):
-            before = self.tokens[-1] if self.tokens else token
+            before = tokens[-1] if tokens else token
             if token.text == "." and before.text[0].isupper() and not self._ends_sentence(token):
-                self.tokens[-1] = before._replace(end=token.end)
+                tokens[-1] = replace(before, end=token.end)
             elif token.norm == "'" and before.norm[-1] == "s" and before.end == token.start:
-                self.tokens.append(token._replace(norm="'s"))
+                tokens.append(replace(token, norm="'s"))
             elif token.start not in marks:
-                self.tokens.append(token)
-        self.capitals = {i for i, token in enumerate(self.tokens) if _has_capital(token.text)}
+                tokens.append(token)
+        # Empty past either end, so that a rule may look beside any token.
+        self.word = defaultdict(str, enumerate(token.norm for token in tokens)).__getitem__
+        self.is_word = {i for i, token in enumerate(tokens) if token.is_word}.__contains__
+        self.capitals = {i for i, token in enumerate(tokens) if _has_capital(token.text)}
         self.quotations = [quotation for quotation in quotations if quotation.start not in marks]
         self.spoken = [quotation for quotation in self.quotations if not self._is_title(quotation)]
-        self.is_quoted, self.is_spoken = self._inside(self.quotations), self._inside(self.spoken)
+        self.is_quoted = self.labels(((one, True) for one in self.quotations), False)
+        self.is_spoken = self.labels(((one, True) for one in self.spoken), False)
 
-    def word(self, index: int) -> str:
-        """Empty past either end, so that a rule may look beside any token."""
-        return self.tokens[index].norm if 0 <= index < len(self.tokens) else ""
-
-    def is_word(self, index: int) -> bool:
-        return self.word(index)[:1].isalnum()
+    def labels(self, labelled: Iterable[tuple[Span, T]], otherwise: T) -> list[T]:
+        """For each token, the label of the first of these spans that it overlaps."""
+        labels = [otherwise] * len(self.tokens)
+        for span, label in reversed(list(labelled)):
+            inside = overlap(self.tokens, span)
+            labels[inside] = [label] * (inside.stop - inside.start)
+        return labels
 
     def is_in_phrase(self, index: int) -> bool:
         return self.is_word(index) or self.word(index) in ("'s", "&")
@@ -64,12 +71,8 @@ class Passage:
         return not self.is_word(index - 1) and self.word(index - 1) not in (",", "'s", "&")
 
     def is_dateline(self, index: int) -> bool:
-        ahead = map(self.word, range(index, 8))
-        return (
-            not v.DASHES.isdisjoint(ahead)
-            and self.tokens[0].text.isupper()
-            and len(self.word(0)) > 1
-        )
+        is_shouted = self.tokens[0].text.isupper() and len(self.word(0)) > 1
+        return is_shouted and not v.DASHES.isdisjoint(map(self.word, range(index, 8)))
 
     def is_whole(self, quotation: Span) -> bool:
         """Whether a quotation is a sentence of its own, and not a part of the writer's."""
@@ -93,9 +96,6 @@ class Passage:
         )
         is_signed = self.word(name.start - 1) in v.DASHES and self.is_whole(self.quotations[0])
         return name if is_signed and not is_clause and len(name) <= REACH else None
-
-    def _inside(self, spans: list[Span]) -> list[bool]:
-        return [bool(spans) and index_at(spans, token.span) is not None for token in self.tokens]
 
     def _ends_sentence(self, token: Token) -> bool:
         number = index_at(self.doc.sentences, token.span)

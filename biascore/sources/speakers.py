@@ -6,12 +6,12 @@ speaker fits, the mention stays apart.
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from biascore.report.sources import Kind
 from biascore.sources import vocabulary as v
 from biascore.sources.names import Mention, Names, Nature, find_names, role_of
-from biascore.sources.passages import Passage, read_passages
+from biascore.sources.passages import Passage
 from biascore.sources.vocabulary import WORDS
 from biascore.text.doc import Doc
 from biascore.text.tokens import tokenize
@@ -43,22 +43,12 @@ class Speaker:
         return self.nature == "person" or (self.nature == "either" and bool(self.given))
 
 
-def _passages(doc: Doc) -> list[Passage]:
-    return list(read_passages(doc))
-
-
 class Speakers:
     """Everyone whom a story has mentioned so far. Mentions are resolved in the text's order."""
 
     def __init__(self, doc: Doc) -> None:
-        passages = doc.once(_passages)
-        proper = {
-            passage.word(index)
-            for passage in passages
-            for index in passage.capitals
-            if not passage.opens_sentence(index)
-        }
-        self._names = [(passage, list(find_names(passage, proper))) for passage in passages]
+        # Copies, since reading a source can add to a name's description.
+        self._names = [(one, list(map(replace, names))) for one, names in doc.once(find_names)]
         self._honorifics = {(n.head, _pronoun(n)) for _, names in self._names for n in names}
         self._has_couple = any(token.norm in WORDS["spouses"] for token in doc.tokens)
         self._known: dict[Hashable, Speaker] = {}
@@ -144,7 +134,7 @@ class Speakers:
         fits = [speaker for speaker in namesakes if self._may_be(name, given, speaker)]
         if not given and name.titles & {"sir", "dame"}:
             fits += [speaker for speaker in self._recent if speaker.given[:1] == name.words]
-        speaker = _one_of(fits, name, given)
+        speaker = _one_of(fits, name, given) if fits[1:] else next(iter(fits), None)
         if speaker is None:
             new = Speaker(name.text, "named", name.nature, given, name.suffix, name.titled)
             speaker = self._known.setdefault(

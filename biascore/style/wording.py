@@ -21,7 +21,7 @@ def _parts(tokens: Iterable[Token]) -> Iterator[Token]:
             continue
         for part in re.finditer("[^-‐‑]+", token.text):
             start, end = token.start + part.start(), token.start + part.end()
-            yield Token(start, end, part[0], normal(part[0]))
+            yield Token(start, end, part[0], normal(part[0]), is_word=True)
 
 
 class Wording:

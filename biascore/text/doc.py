@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
+from weakref import proxy
 
 from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
@@ -60,8 +61,11 @@ class Doc:
         """What a check makes of the text, worked out once however many others want it."""
         made = self.__dict__.setdefault("_made", {})
         if read not in made:
-            made[read] = read(self)
+            made[read] = read(proxy(self))  # With no cycle, an old draft is freed at once.
         return made[read]
+
+    def __reduce__(self) -> tuple[type["Doc"], tuple[str]]:
+        return Doc, (self.text,)
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

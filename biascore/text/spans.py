@@ -25,10 +25,14 @@ class Span(NamedTuple):
         return Span(max(self.start, bounds.start), min(self.end, bounds.end))
 
 
-def overlapping(spans: Sequence[Spanned], wanted: Span) -> list[Spanned]:
-    """Those of these sorted, separate spans that overlap `wanted`."""
+def overlap(spans: Sequence[Spanned], wanted: Span) -> slice:
+    """Where those of these sorted, separate spans stand that overlap `wanted`."""
     first = bisect_right(spans, wanted.start, key=_END)
-    return list(spans[first : bisect_left(spans, wanted.end, first, key=_START)])
+    return slice(first, bisect_left(spans, wanted.end, first, key=_START))
+
+
+def overlapping(spans: Sequence[Spanned], wanted: Span) -> list[Spanned]:
+    return list(spans[overlap(spans, wanted)])
 
 
 def index_at(spans: Sequence[Span], wanted: Span) -> int | None:

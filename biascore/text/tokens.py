@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+
+import msgspec
 
 from biascore.text.spans import Span
 
@@ -15,21 +16,18 @@ _TOKEN = re.compile(
 _PLAIN = str.maketrans("’‐‑", "'--", "\u00ad")
 
 
-class Token(NamedTuple):
+class Token(msgspec.Struct, frozen=True, gc=False):
     """ "Right-wing", "don't", "4.50" and "U.S" are one token each, and "mayor's" is two."""
 
     start: int
     end: int
     text: str
     norm: str  # in small letters, with plain apostrophes and hyphens
+    is_word: bool
 
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
-
-    @property
-    def is_word(self) -> bool:
-        return self.text[0].isalnum()
 
 
 def normal(text: str) -> str:
@@ -39,7 +37,10 @@ def normal(text: str) -> str:
 
 
 def tokenize(text: str) -> list[Token]:
-    return [Token(*found.span(), found[0], normal(found[0])) for found in _TOKEN.finditer(text)]
+    return [
+        Token(found.start(), found.end(), typed := found[0], normal(typed), typed[0].isalnum())
+        for found in _TOKEN.finditer(text)
+    ]
 
 
 def find_words(text: str) -> list[Span]:

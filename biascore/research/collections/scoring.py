@@ -1,7 +1,7 @@
 """A batch of articles to the rows of the output tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from biascore.analyzer import Analyzer, check_text
@@ -156,7 +156,7 @@ def score_batch(
             continue
         report = next(reports)
         report = report if threshold == report.threshold else report.at_threshold(threshold)
-        report = _without_allowed(report) if style and style.rules else report
+        report = Review.of(report).shown if style and style.rules else report
         add("articles", article, _article_values(report) | made_by)
         for number, sentence in enumerate(report.sentences, 1):
             place = {"sentence_number": number}
@@ -172,19 +172,6 @@ def _problem(article: Article, layout: Layout) -> str:
     except InputError as error:
         return article.problem or str(error)
     return article.problem
-
-
-def _without_allowed(report: Report) -> Report:
-    review = Review.of(report)
-    shown = (
-        sentence.showing(
-            sentence.biased and review.status(sentence) != "allowed",
-            (f for f in sentence.findings if review.finding_status(sentence, f) != "allowed"),
-            sentence.words,
-        )
-        for sentence in report.sentences
-    )
-    return replace(report, sentences=tuple(shown))
 
 
 def _made_by(analyzer: Analyzer) -> Row:
