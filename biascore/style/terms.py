@@ -11,6 +11,7 @@ from biascore.fixes.words import ADJECTIVE, can_be, is_common, kind_of
 from biascore.style.fitting import part_of_speech, past_or_participle
 from biascore.style.rules import MOST_REPLACEMENTS, Rule
 from biascore.style.wording import Wording, Words, words_of
+from biascore.text.lexicon import open_lexicon
 from biascore.text.spans import Span
 from biascore.text.tokens import normal
 
@@ -58,8 +59,9 @@ class TermMatch(NamedTuple):
         return False
 
     def _inflected(self, new: str) -> list[str]:
-        words, offered = words_of(self.wording.doc[self.span]), forms(new.lower())
+        words = words_of(self.wording.doc[self.span])
         as_listed, names = words == words_of(self.rule.term), _forms(self.rule.term).get(words, [])
+        offered = forms(new.lower())
         if not (names and offered):
             return [new] if as_listed else []
         either = all(not kind.keys().isdisjoint(names) for kind in _NAMES.values())
@@ -117,6 +119,7 @@ def _applies(rule: Rule, words: Words) -> bool:
 @lru_cache(2**16)
 def _forms(term: str) -> dict[Words, list[str]]:
     """Each form of the term, with the names of that form."""
+    open_lexicon()
     plain = " ".join(term.lower().split())
     found = {} if term.isupper() and len(term) <= 4 else forms(plain)  # AIDS is no form of "aid".
     plainest = {found[name] for name in ("singular", "base") if name in found}
