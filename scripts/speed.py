@@ -34,6 +34,7 @@ from biascore.style import Style, apply_style, read_rules
 from biascore.text.changes import Change, apply_changes
 from biascore.text.documents import read_document
 from biascore.text.formats.limits import MAX_CHARACTERS
+from biascore.ui.page import literal
 from scripts.visitor import PAGES, running_server, visiting
 
 SIZES = {"brief": 150, "feature": 3_000, "tenfold": 30_000}  # words
@@ -63,9 +64,7 @@ def files_of(text: str) -> dict[str, bytes]:
     SimpleDocTemplate(pdf).build([part for p in escaped for part in (Paragraph(p), Spacer(1, 12))])
     page = "<meta charset=utf-8><article>" + "".join(f"<p>{p}</p>" for p in escaped)
     found = {"docx": word.getvalue(), "pdf": pdf.getvalue(), "html": page.encode()}
-    return found | {
-        "md": re.sub(r"[][*_`#<>&|~\\]|^[-+]|(?<=\d)[.)]", r"\\\g<0>", text, flags=re.M).encode()
-    }
+    return found | {"md": literal(text).replace("{", "{<!---->").encode()}  # "{#" opens a tag.
 
 
 def house_style(text: str) -> bytes:

@@ -29,14 +29,15 @@ _MARKUP = re.compile(
     |(?P<delimiter>\*+|_+|~~|`+)""",
     re.VERBOSE | re.DOTALL,
 )
+_WORD = re.compile("[A-Za-z]+")  # No change starts inside one.
 _TITLE = re.compile(r"\s*\"?title\"?\s*[:=]\s*[\"']?", re.IGNORECASE)
 
 Kind = Literal["text", "space", "open", "close", "other"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Atom:
-    """One character of the text as the source spells it, or one piece of markup."""
+    """One word or other character of the text as the source spells it, or one piece of markup."""
 
     kind: Kind
     source: str
@@ -77,6 +78,10 @@ def _passage(source: str, position: int, text: str, span: Span) -> Passage:
     opened: list[Atom] = []
     offset = span.start
     while position < len(source):
+        if (word := _WORD.match(source, position)) and text.startswith(word[0], offset, span.end):
+            atoms.append(Atom("text", word[0], offset))
+            position, offset = word.end(), offset + len(word[0])
+            continue
         found = _MARKUP.match(source, position)
         kind, spelling = (found.lastgroup, found[0]) if found else ("character", source[position])
         if spelling == ">" and opened and opened[-1].source == "<":
