@@ -123,7 +123,7 @@ class Visitor:
             elif element.bidi_component.component_name == "biascore_relay":
                 self.drawn.relay = element.bidi_component.id
                 self.drawn.fragment = message.delta.fragment_id
-                self.drawn.replies = json.loads(element.bidi_component.json)["replies"]
+                self.drawn.replies = json.loads(element.bidi_component.json)[1]
             elif block.HasField("tab_container"):
                 tabs = block.tab_container.id
             elif block.HasField("tab") and tabs:

@@ -38,9 +38,7 @@ def check_fits(names: str, megabytes: float, budget: int) -> None:
 def return_freed_memory() -> None:
     """GNU's C library keeps what each thread has freed, and a server has many threads."""
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        import pyarrow as pa
-
-        pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own pool would keep a second store.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # not a second store
         library.mallopt(_M_ARENA_MAX, 1)  # New threads then share the heaps that there are.
         library.malloc_trim(0)
 

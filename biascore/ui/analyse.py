@@ -42,7 +42,8 @@ _CSS += (STATIC / "analyse" / "page.css").read_text("utf-8")
 
 def show_analyse() -> None:
     with plain_errors():
-        data = _constants() | {"sent": st.session_state.get("sent_article")}
+        # In a list, since Streamlit would import pandas, 100 MB, to look through a dictionary.
+        data = [_constants() | {"sent": st.session_state.get("sent_article")}]
         st.components.v2.component("biascore_analyse", css=_CSS, js=_JS)(key="analyse", data=data)
         _relay()
 
@@ -58,7 +59,7 @@ def _relay() -> None:
     with progress:
         for number in [number for number in asked if number not in replies]:
             replies[number] = answer(asked[number])
-    data = {"session": state.setdefault("session", secrets.token_hex(8)), "replies": replies}
+    data = [state.setdefault("session", secrets.token_hex(8)), replies]
     with relay:
         component = st.components.v2.component("biascore_relay", js=_RELAY)
         component(key="relay", data=data, on_asked_change=lambda: None)

@@ -16,6 +16,7 @@ from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.review.recast import configured
+from biascore.tables import csv_line
 from biascore.text.formats.looks import unformatted
 from biascore.ui import models, opening
 from biascore.ui.checks import check_of
@@ -111,12 +112,9 @@ def _list(request: Json) -> Json:
 
 
 def _share(request: Json) -> Json:
-    import pandas as pd
-
-    from biascore.tables import to_csv
-
     rows = style.rules_to_rows(msgspec.convert(request["rules"], list[style.Rule]))
-    return _download("house-style.csv", "text/csv", to_csv(pd.DataFrame(rows)))
+    lines = map(csv_line, [*rows[:1], *(row.values() for row in rows)])
+    return _download("house-style.csv", "text/csv", "".join(lines).encode("utf-8-sig", "replace"))
 
 
 def _forget(_: Json) -> Json:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec import to_builtins
+
 from biascore.errors import BiascoreError
 from biascore.export.advice import reason_title, source_of
 from biascore.export.exports import own_labels
@@ -13,7 +15,6 @@ from biascore.export.view import percent, verdict_on, view_of
 from biascore.report import Sentence
 from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.review import Review
-from biascore.storage import as_json
 from biascore.story.profiles import suggested_profile
 from biascore.style import Rule
 from biascore.style.packs import HOUSE, rule_id
@@ -35,7 +36,7 @@ def check_of(review: Review, work: Work) -> Json:
     }
     is_wanted = any(finding.rule for finding in report.findings)
     owners = {rule_id(HOUSE, r): (r, n) for n, own in lists.items() if is_wanted for r in own}
-    return as_json(view_of(review)) | {
+    return to_builtins(view_of(review)) | {
         "suggested": suggested_profile(report.doc),
         "record": record,
         "lacks_findings": report.finding_offset is None,
@@ -65,7 +66,7 @@ def _findings(review: Review, owners: Mapping[str, tuple[Rule, str]]) -> Iterato
     for sentence in review.report.sentences:
         for finding in sentence.findings:
             rule, source = owners.get(finding.rule or "", (None, ""))
-            yield as_json(finding) | {
+            yield to_builtins(finding) | {
                 "title": reason_title(finding.reason),
                 "source": source or source_of(finding, review.report.detector),
                 "allowed": review.finding_status(sentence, finding) == "allowed",
@@ -75,7 +76,7 @@ def _findings(review: Review, owners: Mapping[str, tuple[Rule, str]]) -> Iterato
 
 
 def _sourcing(review: Review) -> Json:
-    view = as_json(sources_view(review))
+    view = to_builtins(sources_view(review))
     for source, shown in zip(review.sources, view["sources"], strict=True):
         for statement, excerpt in zip(source.statements, shown["statements"], strict=True):
             excerpt["said"] = statement.said._asdict()

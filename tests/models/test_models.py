@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -148,6 +149,24 @@ def test_a_batch_that_does_not_fit_is_halved(tiny_detector, error):
         read(room=0)
     with pytest.raises(RuntimeError, match="shapes"):
         read(room=1, error=RuntimeError("The shapes differ."))
+
+
+def test_two_lanes_give_what_one_thread_does_and_leave_the_count_of_threads(tiny_detector):
+    model, before = registry.load_detector(str(tiny_detector)), torch.get_num_threads()
+
+    def with_threads(count):
+        torch.set_num_threads(count)
+        seen = model._over(TEXTS, lambda batch: [torch.get_num_threads()] * len(batch))
+        return [reading.probability for reading in model.read(TEXTS)], {n for (n, *_) in seen}
+
+    try:
+        (alone, one), (shared, each) = with_threads(1), with_threads(4)
+        with ThreadPoolExecutor(1) as fresh:
+            assert fresh.submit(torch.get_num_threads).result() == torch.get_num_threads() == 4
+    finally:
+        torch.set_num_threads(before)
+    assert (one, each) == ({1}, {2})
+    assert shared == pytest.approx(alone, abs=1e-5)
 
 
 def test_a_host_adds_names_but_cannot_take_a_built_in_one(monkeypatch, tiny_detector):

@@ -1,5 +1,9 @@
+import pickle
+import weakref
+
 import pytest
 
+from biascore.sources.names import find_names
 from biascore.text.doc import Doc
 from biascore.text.quotations import as_block_quotation
 from biascore.text.spans import Span
@@ -46,3 +50,12 @@ def test_a_short_title_ends_no_sentence(title):
     said = [f"“No,” said {name}.", f"On Monday, {name} left Dover, Del.", f"{name} is back."]
     doc = Doc(" ".join(said))
     assert [doc[span] for span in doc.sentences] == said
+
+
+def test_a_doc_that_checks_have_read_is_freed_with_no_collection():
+    doc = Doc("Mayor Ana Velde was charged on Monday.")
+    assert doc.once(find_names)[0][1][0].text == "Ana Velde"
+    assert pickle.loads(pickle.dumps(doc)) == doc
+    alive = weakref.ref(doc)
+    del doc
+    assert alive() is None

@@ -46,7 +46,7 @@ class Page extends Desk {
     return matchMedia("(max-width: 860px)").matches;
   }
 
-  async mount({ data, parentElement }) {
+  async mount({ data: [data], parentElement }) {
     this.data = data;
     if (this.root.parentNode !== parentElement) {
       parentElement.append(this.root);

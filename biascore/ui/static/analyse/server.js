@@ -17,7 +17,7 @@ class Server {
     });
   }
 
-  receive({ data: { session, replies }, parentElement }) {
+  receive({ data: [session, replies], parentElement }) {
     for (const [id, reply] of Object.entries(replies)) {
       const asked = this.waiting.get(id);
       this.waiting.delete(id);
