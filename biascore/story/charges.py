@@ -1,10 +1,13 @@
 """Who in a story is accused, charged or convicted, person by person. No model is needed."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter, itemgetter
 
+from biascore.fixes.grammar import is_headline
 from biascore.sources.mentions import find_subject
 from biascore.sources.names import Mention, Names
 from biascore.sources.passages import Passage
@@ -15,8 +18,12 @@ from biascore.text.spans import Span
 from biascore.text.word_lists import word_lists
 
 WORDS = word_lists("story/charges")
-_STAGES = ("dead", "awaiting", "convicted", "charged", "accused", "wrongs")
+_STAGES = ("dead", "quashed", "awaiting", "convicted", "sentence", "charged", "accused", "wrongs")
 _CUES = {cue: stage for stage in reversed(_STAGES) for cue in WORDS[stage]}
+_EVERY_CUE = frozenset(_CUES)
+_STAND_INS = WORDS["stand_ins"]
+_VERDICTS = ("dead", "convicted", "sentence")
+_EARLIER = re.compile(r"(?:19|20)\d\d|ago|earlier|previous(?:ly)?|served")
 _SOMEONE = Mention("pronoun", "person", range(0), "", (), "")
 _LONGEST_CUE, _REACH = 4, 6
 _NEAR, _FARTHEST_SUBJECT = 500, 60  # characters, and tokens
@@ -29,17 +36,26 @@ class Suspect:
     first: int  # the number of the passage that brings them in
     stages: set[str] = field(default_factory=set)
     evidence: dict[Span, None] = field(default_factory=dict)
+    is_charged_anew: bool = False  # in the first sentence, so any conviction is background
 
     @property
     def is_charged(self) -> bool:
         return bool(self.stages - {"accused", "wrongs"})
 
 
-def phrases_in(passage: Passage, wanted: Set[str]) -> Iterator[tuple[range, str]]:
+@cache
+def _openings(phrases: frozenset[str]) -> set[str]:
+    return {phrase.partition("_")[0] for phrase in phrases}
+
+
+def phrases_in(passage: Passage, wanted: frozenset[str]) -> Iterator[tuple[range, str]]:
     """The longest at each place, with none inside another."""
     words, end = [token.norm for token in passage.tokens], 0
-    for start in range(len(words)):
-        for stop in range(min(start + _LONGEST_CUE, len(words)), start, -1) if start >= end else ():
+    openings = _openings(wanted)
+    for start, word in enumerate(words):
+        if start < end or word not in openings:
+            continue
+        for stop in range(min(start + _LONGEST_CUE, len(words)), start, -1):
             if (phrase := "_".join(words[start:stop])) in wanted:
                 yield range(start, end := stop), phrase
                 break
@@ -52,17 +68,22 @@ class Charges:
         self._named: dict[Speaker, Suspect] = {}
         self._current: Suspect | None = None  # the last suspect whom the story spoke of
         self._topics: list[tuple[int, Suspect | None]] = []
-        self._doc, self._has_verdict, self._last_seen = doc, False, 0
+        self._person: Speaker | None = None  # the last named subject, unless a bystander
+        self._verdicts: set[Span] = set()
+        self._doc, self._last_seen = doc, 0
+        headline = " ".join(t.norm for t in doc.tokens_in(doc.headline)) if doc.headline else ""
+        self._has_verdict = any(f" {cue} " in f" {headline} " for cue in WORDS["in_headlines"])
         words = "_".join(token.norm for token in doc.tokens)
         if any(cue in words for cue in _CUES):
             self._speakers = Speakers(doc)
             for passage, names in self._speakers.passages():
-                self._read(passage, names)
+                if not is_headline(doc[passage.span]):  # Its capitals would make names of cues.
+                    self._read(passage, names)
 
     def is_untried(self, suspect: Suspect | None) -> bool:
         """Beside a verdict, an arrest may be old news, so only a trial to come will do."""
-        if not suspect or {"convicted", "dead"} & suspect.stages:
-            return False
+        if not suspect or not suspect.stages.isdisjoint(_VERDICTS):
+            return bool(suspect and "quashed" in suspect.stages)
         return "awaiting" in suspect.stages or not self._has_verdict
 
     def is_about_the_untried(self, span: Span) -> bool:
@@ -77,9 +98,8 @@ class Charges:
     def is_done_by_the_untried(self, verb: Span) -> bool:
         """Whether the writer says this of someone who is charged, with no attribution so far."""
         at = bisect_right(self._topics, verb.start, key=itemgetter(0)) - 1
-        if at < 0:  # A headline's grammar hides who did what.
-            return False
-        passage = self.passages[at][0]
+        if at < 0 or not (passage := self.passages[at][0]).span.overlaps(verb):
+            return False  # A headline's grammar hides who did what.
         start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
         near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
         if not WORDS["attributing"].isdisjoint(token.norm for token in near):
@@ -91,38 +111,51 @@ class Charges:
         if name.form == "name":
             suspect = self._named.get(self._speakers.named(name))
         else:
-            is_same = name is _SOMEONE or name.head in WORDS["stand_ins"]
+            is_same = name is _SOMEONE or name.head in _STAND_INS
             suspect = self._topics[at][1]
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
-        return bool(suspect and suspect.is_charged and self.is_untried(suspect))
+        if not suspect or suspect.stages == {"wrongs"}:
+            return False
+        if suspect.is_charged_anew and not self.is_untried(suspect):
+            is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
+            return not is_past and passage.span not in self._verdicts
+        return self.is_untried(suspect) and any(one.is_charged for one in self.suspects)
 
     def _read(self, passage: Passage, names: Names) -> None:
         number, subject = len(self.passages), find_subject(passage, names)
         self.passages.append((passage, names, subject))
         named = [self._speakers.named(name) for name in names.values()]
         words = {token.norm for token in passage.tokens}
-        if self._current and not self._current.who and subject and subject.form == "name":
-            who, age = self._speakers.named(subject), passage.word(subject.part.stop + 1)
+        if subject and subject.form == "name":
+            who = self._speakers.named(subject)
             is_bystander = words & WORDS["bystanders"] and words.isdisjoint(_CUES)
-            is_next = number - self._current.first < LEAD
-            if is_next and age.isdigit() and who not in self._named and not is_bystander:
-                self._name(who)
+            self._person = None if is_bystander or not who.is_human else who
+            if passage.word(subject.part.stop + 1).isdigit():  # News gives a suspect's age.
+                self._name_the_unnamed(LEAD)
         self._current = next((self._named[w] for w in named if w in self._named), self._current)
-        for part, cue in phrases_in(passage, _CUES.keys()):
+        for part, cue in phrases_in(passage, _EVERY_CUE):
             if cue in ("allegations", "accusations") and "against" not in words:
                 continue
             stage, before = _CUES[cue], set(map(passage.word, range(part.start - 4, part.start)))
             if (
                 (stage == "convicted" and before & WORDS["not_yet"])
+                or (stage == "quashed" and "conviction" not in words)
                 or (cue == "charged" and passage.word(part.stop) in WORDS["other_senses"])
                 or (stage == "wrongs" and passage.word(part.start - 1) in ("was", "were", "been"))
             ):
                 continue
+            if stage == "sentence" and (self._verdicts or words & WORDS["not_yet"]):
+                continue  # It names nobody, so it is that of whoever was convicted.
+            if passage.word(0) in ("he", "she") and stage in ("charged", "awaiting"):
+                self._name_the_unnamed(2 * LEAD)
             name = _object_of(passage, names, part) if cue in WORDS["transitive"] else None
             self._current = suspect = self._suspect(name or self._subject_of(number, part.start))
             suspect.stages.add(stage)
             suspect.evidence[passage.span] = None
-            self._has_verdict |= stage in ("convicted", "dead")
+            suspect.is_charged_anew |= number == 0 and cue in WORDS["anew"]
+            if stage in _VERDICTS:
+                self._has_verdict = True
+                self._verdicts.add(passage.span)
         if self._current and (passage.span in self._current.evidence or self._current.who in named):
             self._last_seen = number
         is_fresh = number - self._last_seen <= _FRESH
@@ -142,7 +175,7 @@ class Charges:
             if before not in LINKS - {"that"} and (is_relative or not before.endswith("ed")):
                 return name
         if not subject or passage.word(subject.part.start - 1) == "(":  # a dateline
-            return None
+            return _SOMEONE if passage.word(0) == "the" and passage.word(1) in _STAND_INS else None
         if verb - subject.part.stop > _FARTHEST_SUBJECT:
             return None
         gap = map(passage.word, range(subject.part.stop, verb))
@@ -161,6 +194,12 @@ class Charges:
         if not last or (is_new and last.first < number):
             self.suspects.append(last := Suspect(None, number))
         return last
+
+    def _name_the_unnamed(self, reach: int) -> None:
+        last, who = self._current, self._person
+        is_near = last and len(self.passages) - 1 - last.first < reach
+        if last and who and is_near and not last.who and who not in self._named:
+            last.who, self._named[who] = who, last
 
     def _name(self, who: Speaker) -> None:
         """In "A man was charged. Ian Voss, 40, ...", the name is his."""

@@ -78,6 +78,17 @@ def test_an_accusation_is_found_in_its_common_forms(story):
     assert [question.id for question in sourcing(story).questions] == ["no-reply:dunn"]
 
 
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Police met.\n\nHarwick Raid Suspect Taken Into Custody\n\nAnn Cole said she saw it.",
+        "Ann Cole said the Polish stole the design. Bob Eng accused the Polish of copying it.",
+    ],
+)
+def test_neither_a_heading_nor_a_people_is_asked_for_a_reply(story):
+    assert kinds(story) == []
+
+
 def test_the_victim_of_a_wrong_is_not_accused():
     assert kinds("Police said Ray Dunn was robbed at the yard. Ann Cole said she saw it.") == []
 
