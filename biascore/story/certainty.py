@@ -31,15 +31,21 @@ def dropped_hedge(headline: list[Token], lead: list[list[Token]]) -> Token | Non
         set(kind) <= {PAST, PARTICIPLE} and _WORDS["links"].isdisjoint((before.norm, after.norm))
         for before, kind, after in zip(headline, kinds[1:], headline[2:], strict=False)
     )
-    is_disputed = is_claim or any(token.norm in _WORDS["doubts"] for token in opening)
+    is_doubted = any(token.norm in _WORDS["doubts"] for token in opening)
+    is_accusation = is_claim and any(token.norm in _WORDS["accusers"] for token in tokens)
     for at, token in enumerate(tokens[1:-1], 1):
         is_aside = any(one.norm in ("which", "who") for one in tokens[max(at - 2, 0) : at])
         if is_aside or tokens[at - 1].norm == "that" or tokens[at + 1].norm == "for":
             continue
         before, after = stated & stems(tokens[:at]), stated & stems(tokens[at : at + _REACH])
         is_governed = len(after - before) >= _SHARED and not (doing and doing <= before)
-        if token.text in _WORDS["hedges"] and (is_governed or is_disputed):
-            return token
-        if token.text in _WORDS["saying"] and is_disputed:
+        if token.text == "could" and tokens[at + 1].norm != "have":
+            # It more often tells of an ability or a sequel, so its verb must be the headline's.
+            is_due = bool(doing & stems(tokens[at + 1 : at + 3]))
+        elif token.text in _WORDS["saying"]:
+            is_due = (is_doubted or is_accusation) and not stated & stems(tokens[at - 1 : at])
+        else:
+            is_due = token.text in _WORDS["hedges"] and (is_governed or is_claim or is_doubted)
+        if is_due:
             return token
     return None

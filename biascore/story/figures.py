@@ -43,10 +43,10 @@ def unsupported(headline: Sequence[Token], story: Sequence[Token]) -> Iterator[S
         is_since = "since" in present and _WORDS["periods"].intersection(after[:1])
         if is_name or is_list or is_since or _NOT_A_COUNT.fullmatch(words[part.start]):
             continue
-        low, high = _range(value, before)
+        first = part.start - (before in ("$", "£", "€"))
+        low, high = _range(value, words[first - 1] if first else "")
         if not any(low <= other <= high and percent >= is_percent for other, percent in known):
             last = part.stop - 1 + (after[:1] == ["%"])
-            first = part.start - (before in ("$", "£", "€"))
             yield Span(headline[first].start, headline[last].end)
 
 
@@ -56,7 +56,9 @@ def _range(value: float, before: str) -> tuple[float, float]:
     step = 10.0 ** (int(exponent) - len(digits.rstrip("0")) + 2)
     slack = max(min(step, value * _ROUNDED), min(step, 1) / 2)
     low = value * (1 - _LOOSE) if before in _WORDS["below"] else value - min(slack, step / 2)
-    high = value * (1 + _LOOSE) if before in _WORDS["above"] else value + slack * 0.999
+    high = value + slack * 0.999
+    if before in _WORDS["above"]:  # "More than $1 billion" is true of $1.4 billion.
+        high = value + max(value * _LOOSE, step / 2)
     return low, high
 
 

@@ -55,7 +55,8 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
     is_a_sources = head[1:] and head[1].text == ":"  # "Velde: tax will ruin us"
     if slanted and slanted[-1].end <= headline.end and not is_a_sources:
         in_story = stems(story)
-        if own := [f for f in slanted if in_story.isdisjoint(stems(doc.tokens_in(f.span)))]:
+        clear = (finding for finding in slanted if finding.clear)
+        if own := [f for f in clear if in_story.isdisjoint(stems(doc.tokens_in(f.span)))]:
             message = (
                 f"The headline has “{own[0].text}”, where the story opens in plain words. "
                 "Does the story bear it out?"

@@ -23,6 +23,7 @@ def asked(headline, lead):
         ("£500,000", "half a million pounds", True),
         ("over 3,000", "3,600", True),
         ("over 3,000", "2,400", False),
+        ("more than $1 billion", "$1.4 billion", True),
         ("nearly 500", "460", True),
         ("25", "twenty-five", True),
         ("250", "two hundred and fifty", True),
@@ -97,6 +98,18 @@ def test_plain_news_needs_no_attribution_in_the_headline():
         asked("Man injured in ferry fire", "A man was injured in a ferry fire, police said.") == []
     )
     assert asked("Fire closes ferry port", "A fire closed the ferry port, officials said.") == []
+
+
+@pytest.mark.parametrize(
+    ("headline", "lead"),
+    [
+        ("Harwick sets fines for litter", "Those who drop litter in Harwick could face big fines."),
+        ("Mayor met ferry owners", "The mayor met the ferry owners, according to officials."),
+        ("Velde shelves pier plan", "Velde says the pier plan is shelved, and why is unclear."),
+    ],
+)
+def test_a_hedge_about_something_else_is_no_doubt(headline, lead):
+    assert asked(headline, lead) == []
 
 
 def test_a_text_with_no_headline_or_no_story_is_not_asked():
