@@ -15,6 +15,7 @@ from biascore.text.tokens import Token, tokenize
 from biascore.text.word_lists import word_lists
 
 IMPLICATIONS, FORMS = ASSETS / "story" / "implications.tsv", ASSETS / "story" / "forms.tsv"
+_SENSES = word_lists("story/senses")
 _LONGEST = 6  # in tokens; a longer finding is about more than any one phrase in it
 IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
 _OF_SPEECH = ("attribution", "insinuation", "judgement")
@@ -56,7 +57,9 @@ def implication(words: str, reason: str) -> tuple[str, str] | None:
     for length in range(len(tokens) if len(tokens) <= _LONGEST else 0, 0, -1):
         for first in range(len(tokens) - length + 1):
             part = tokens[first : first + length]
-            if length < len(tokens) and _key(part) in word_lists("story/senses")["several"]:
+            is_negated = any(token.norm in _SENSES["negations"] for token in tokens[:first])
+            is_unsure = _key(part).replace(" ", "_") in _SENSES["several"]
+            if is_negated or (is_unsure and length < len(tokens)):
                 continue
             for line, only in _lines().get(_key(part), ()):
                 # A footballer "blasts" a ball, and is no speaker.

@@ -26,6 +26,7 @@ def test_a_line_is_found_for_any_form_and_sense(words, reason, named, line):
     [
         ("race to judgement", "drama"),
         ("painted", "drama"),
+        ("not an act of courage", "judgement"),
         ("charged", "label"),
         ("zorbic", "label"),
     ],
