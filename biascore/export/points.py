@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from biascore.export.advice import advice, source_of
 from biascore.export.sources import excerpt
-from biascore.report import Sentence
-from biascore.report.levels import LEVELS, Level, reaches
+from biascore.report import Finding, Report, Sentence
+from biascore.report.levels import LEVELS, WEIGHTS, Level, reaches
+from biascore.report.thresholds import logit
 from biascore.review import Review
 from biascore.text.spans import Span
 
 WHOLE_SENTENCE = "sentence"
 _MARKED = "The editor marked this sentence for another look."
 _FLAGGED = "This sentence may read as biased. Check its wording."
+_BY_AN_EDITOR, _BY_A_RULE, _IF_CLEAR, _AT_THE_TOP = 20.0, 4.0, 1.5, 1.0  # weights
 
 
 class Point(NamedTuple):
@@ -24,6 +26,7 @@ class Point(NamedTuple):
     kind: str
     advice: str
     source: str
+    weight: float  # how much it matters, within its level
     also: tuple[str, ...] = ()  # a question's other evidence
 
     @property
@@ -34,6 +37,10 @@ class Point(NamedTuple):
 def open_points(review: Review, least: Level = "note") -> list[Point]:
     wanted = (point for point in _points(review) if reaches(point.level, least))
     return sorted(wanted, key=lambda point: (LEVELS.index(point.level), point.span))
+
+
+def by_harm(points: Sequence[Point]) -> list[Point]:
+    return sorted(points, key=lambda point: (LEVELS.index(point.level), -point.weight, point.span))
 
 
 def tally(points: Sequence[Point]) -> str:
@@ -52,16 +59,32 @@ def stands_alone(review: Review, sentence: Sentence) -> bool:
 def _points(review: Review) -> Iterator[Point]:
     text, detector = review.report.text, review.report.detector
     for f in review.open_findings:
-        yield Point(f.level, f.span, f.reason, advice(f), source_of(f, detector))
+        yield Point(
+            f.level, f.span, f.reason, advice(f), source_of(f, detector), _weight(f, review.report)
+        )
     for sentence in review.open:
         if review.status(sentence) == "marked":
-            yield Point("query", sentence.span, WHOLE_SENTENCE, _MARKED, "Editor")
+            yield Point("query", sentence.span, WHOLE_SENTENCE, _MARKED, "Editor", _BY_AN_EDITOR)
         elif stands_alone(review, sentence):
             level: Level = "note" if review.voice(sentence) == "quoted" else "query"
-            yield Point(level, sentence.span, WHOLE_SENTENCE, _FLAGGED, f"Model: {detector}")
+            yield Point(
+                level,
+                sentence.span,
+                WHOLE_SENTENCE,
+                _FLAGGED,
+                f"Model: {detector}",
+                logit(sentence.probability),
+            )
     for q in review.questions:
         if not q.dismissed:
             also = tuple(excerpt(text, span).text for span in q.evidence[1:4])
-            yield Point(
-                q.level, Span(*q.evidence[0]), q.kind, q.message, "Rule: Story checks", also
-            )
+            span, weight = Span(*q.evidence[0]), WEIGHTS.get(q.kind, 0)
+            yield Point(q.level, span, q.kind, q.message, "Rule: Story checks", weight, also)
+
+
+def _weight(finding: Finding, report: Report) -> float:
+    """Most readers see only the headline and the lead."""
+    sureness = _BY_A_RULE if finding.rule else logit(min(finding.score, 0.99))
+    is_at_the_top = finding.start < report.sentences[: 1 + bool(report.doc.headline)][-1].end
+    extra = _IF_CLEAR * finding.clear + _AT_THE_TOP * is_at_the_top
+    return WEIGHTS.get(finding.reason, 0) + sureness + extra

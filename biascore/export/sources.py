@@ -39,13 +39,13 @@ class SourceView:
     merged: tuple[str, ...]
     statements: tuple[Excerpt, ...]
 
-    @property
-    def line(self) -> str:
+    def line(self, where: str = "") -> str:
         about = f" ({self.about})" if self.about else ""
         verbs = f" Verbs: {self.verbs}." if self.verbs else ""
+        where = where or f"in paragraph {self.paragraph}"
         return (
             f"{self.name}{about}: {self.percent}, {count(self.words, 'word')}, "
-            f"{self.quoted_words:,} quoted, first in paragraph {self.paragraph}.{verbs}"
+            f"{self.quoted_words:,} quoted, first {where}.{verbs}"
         )
 
 
@@ -64,11 +64,6 @@ class SourcesView:
     method: str
     sources: tuple[SourceView, ...]
     questions: tuple[QuestionView, ...]
-
-    @property
-    def lines(self) -> list[str]:
-        listed = [source.line for source in self.sources]
-        return [f"Who speaks: {self.summary}", *listed, self.method] if listed else []
 
 
 def sources_view(review: Review) -> SourcesView:

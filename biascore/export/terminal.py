@@ -76,7 +76,7 @@ def print_review(
     if sourcing.sources:
         console.print(Text.assemble(("\nWho speaks:", "bold"), " ", sourcing.summary))
     for source in sourcing.sources:
-        console.print(_indented(Text(f"- {_one_line(source.line)}")))
+        console.print(_indented(Text(f"- {_one_line(source.line())}")))
     console.print(Text(f"\n{_one_line(view.credit)} {CAUTION}", "dim"))
 
 

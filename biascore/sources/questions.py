@@ -17,7 +17,7 @@ NEARLY_ALL = 0.85
 _FEWEST_STATEMENTS = 3
 _FEWEST_WORDS = 40
 # A story rests on its sources only if they have this share of all its words.
-_LEAST_UNNAMED, _LEAST_FOR_ONE = 0.2, 0.4
+_LEAST_UNNAMED, _LEAST_FOR_ONE = 0.2, 1 / 3
 _DENSE = 0.4
 _FEWEST_SIGNS = 3
 _LABELLED = re.compile(r"\W*(?:opinion|op-ed|editorial|commentary|comment|column)\s*[:|\n]", re.I)
@@ -59,15 +59,18 @@ def _is_enough(statements: Sequence[Statement], least_words: float) -> bool:
 
 
 def _one_source(sources: Sequence[Source], length: int) -> Question | None:
-    if not sources or (top := sources[0]).kind == "unclear":
+    """A report and the one person who speaks about it are one voice too."""
+    top = next((source for source in sources if not _is_document(source)), None)
+    if not top or top.kind == "unclear":
         return None
-    part = share([top], sources)
-    if part < NEARLY_ALL or not _is_enough(top.statements, _LEAST_FOR_ONE * length):
+    papers = [] if share([top], sources) >= NEARLY_ALL else list(filter(_is_document, sources))
+    part, said = share([top, *papers], sources), [s for x in (top, *papers) for s in x.statements]
+    if part < NEARLY_ALL or not _is_enough(said, _LEAST_FOR_ONE * length):
         return None
-    amount = "all" if len(sources) == 1 else f"{min(part, 0.99):.0%}"
+    amount = "all" if part == 1 else f"{min(part, 0.99):.0%}"
     message = (
-        f"One source has {amount} of the attributed words: {top.name}. "
-        "Should the story hear from anyone else?"
+        f"One source has {amount} of the attributed words: {top.name}"
+        f"{', with the documents cited' if papers else ''}. Should the story hear from anyone else?"
     )
     return Question("one-source", "one-source", message, _places(top.statements))
 
@@ -90,7 +93,7 @@ def _with_verbs(source: Source, verbs: str) -> list[Statement]:
 
 def _is_document(source: Source) -> bool:
     """A lawsuit or a disputed report properly "claims" things."""
-    return not source.named and not v.DOCUMENTS.isdisjoint(source.name.lower().split())
+    return not source.named and not v.DOCUMENTS.isdisjoint(re.findall(r"\w+", source.name.lower()))
 
 
 def _doubting(text: str, source: Source) -> list[Statement]:

@@ -91,7 +91,7 @@ def test_decisions_outlast_an_edit_of_their_sentence(review, models):
 
 
 def test_the_word_file_has_every_note_and_no_dismissed_advice(review):
-    absurd, reckless, shameful, marked, summary = comments(review)
+    marked, absurd, shameful, reckless, summary = comments(review)
     assert summary.endswith("Checked with the model scripted.")
     assert absurd.startswith("Opinion as fact: “absurd” rules the idea")
     assert "\nNote: Ask Ida." in absurd

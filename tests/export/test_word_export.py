@@ -153,12 +153,14 @@ def test_new_words_look_like_those_that_they_replace():
 
 
 def test_each_open_finding_is_a_comment_on_its_words():
-    theirs, *ours, in_note = comments(marked_up(reporters_file()))
+    theirs, *ours = comments(marked_up(reporters_file()))
     assert theirs == ("Fares rise in June", "Check the month.")
+    assert all(under == "Mayor" and said.startswith("Check first") for under, said in ours[:3])
+    [in_note] = [said for under, said in ours[3:] if not under]
+    assert in_note.startswith("On “absurd”:")
     words = ["slammed", "reckless", "so-called expert", "absurd", "absurd", "reckless"]
-    assert [under for under, _ in ours] == words
-    assert ours[3][1] == "Opinion as fact: “absurd”. Say it plainly. Try “odd”."
-    assert in_note[1].startswith("On “absurd”:")
+    assert sorted(under for under, _ in ours[3:] if under) == sorted(words)
+    assert ("absurd", "Opinion as fact: “absurd”. Say it plainly. Try “odd”.") in ours
 
 
 def test_suggestions_are_tracked_under_their_comments():
@@ -189,7 +191,8 @@ def test_a_marked_up_file_can_go_round_again():
     assert changes(second, "Second Desk") == [("del", "July"), ("ins", "August")]
     assert changes(second, "First Desk") == changes(first, "First Desk")
     numbers = select(part(second, "comments"), "w:comment/@w:id")
-    assert len(set(numbers)) == len(numbers) == 9
+    assert len(set(numbers)) == len(numbers) == 12
+    assert comments(second, summary=True)[0][1].count("Check first") == 3
 
 
 @pytest.mark.parametrize(

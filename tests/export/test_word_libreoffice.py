@@ -130,7 +130,9 @@ def test_comments_lie_on_their_words(reviews, seen):
         ("Tomas Reel", "Mayor", f"{len(review.open_findings)} to check."),
         ("Ida Renn", "Fares rise in June", "Check the month."),
     ]
-    assert sorted(found) == sorted(expected)
+    first = [(on, said[:11]) for _, on, said in found if said.startswith("Check first")]
+    assert first == [("Mayor", "Check first")] * 3
+    assert sorted(one for one in found if not one[2].startswith("Check first")) == sorted(expected)
 
 
 def test_the_header_bold_type_links_table_and_picture_survive(reviews, seen):

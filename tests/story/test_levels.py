@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import docx
@@ -109,10 +110,10 @@ def test_a_reason_that_cannot_be_switched_off_is_refused(rule):
 def test_word_leads_with_the_serious_and_has_notes_only_when_asked():
     review = Review.of(MODELS.analyze(TEXT))
     *said, summary = comments(review)
-    assert [text.startswith("Serious. ") for text in said] == [True, True, False, False]
-    assert summary.startswith(
-        "2 serious, 2 to check.\nSerious, in paragraph 2: Stereotype: “junkie”"
-    )
+    openings = [re.split("[.:]", text)[0] for text in said]
+    assert openings[:3] == ["Serious, in paragraph 2"] * 2 + ["Check first, in paragraph 2"]
+    assert [opening == "Serious" for opening in openings[3:]] == [True, True, False, False]
+    assert summary.startswith("2 serious, 2 to check.")
     assert "shameful" not in "".join(said)
     assert "shameful" in "".join(comments(review, min_level="note"))
 
@@ -126,15 +127,29 @@ def test_the_models_stereotype_is_serious_only_when_sure(score, clear, level):
     assert {finding.with_level(profile).level for profile in PROFILES.values()} == {level}
 
 
-def test_word_names_the_surest_three_of_many_queries():
-    report = MODELS.analyze("It is odd. It is absurd. It is reckless. It is shameful.")
-    review = Review.of(report.at_threshold(0.3))
-    lines = comments(review)[-1].splitlines()
-    assert lines[0] == "4 to check."
-    assert [line for line in lines if line.startswith("Check first")] == [
-        f"Check first, in paragraph 1: “{word}”" for word in ("absurd", "reckless", "shameful")
-    ]
-    assert "Check first" not in comments(review, min_level="serious")[-1]
+def margin(text, **options):
+    """The comments as Word shows them, which is in the order of their marks."""
+    review = Review.of(MODELS.analyze(text).at_threshold(0.3))
+    file = docx.Document(io.BytesIO(EXPORTS["docx"].render(review, Options(**options))))
+    marks = file.element.xpath("//w:commentReference/@w:id")
+    return [file.comments.get(int(number)).text for number in marks]
+
+
+def test_the_first_three_comments_in_words_margin_matter_most():
+    text = "We met. It is odd. It is absurd. It is absurd. The scroungers left. It is reckless."
+    slur, habit, third, summary, *in_place = margin(text)
+    assert slur.startswith("Serious, in paragraph 1: Stereotype: “scroungers”")
+    assert "“absurd”" in habit and habit.endswith("It recurs in 1 other place.")
+    assert third.startswith("Check first") and "“reckless”" in third
+    assert summary.startswith("1 serious, 4 to check.") and len(in_place) == 5
+    summary, _ = margin(text, min_level="serious")
+    assert "Serious, in paragraph 1" in summary
+
+
+def test_a_question_about_the_story_comes_before_one_about_a_word():
+    charged = "A man has been charged with theft. Tom Keel, 30, a Polish teacher, was remanded."
+    first, *_ = margin(f"{charged} It is odd. It is absurd. It is reckless.")
+    assert first.startswith("Check first, in paragraph 1: Does “Polish” bear on the story?")
 
 
 def test_the_html_report_leads_with_the_serious():

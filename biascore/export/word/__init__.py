@@ -8,7 +8,7 @@ from biascore.errors import InputError
 from biascore.export.paragraphs import inner_changes
 from biascore.export.word.anchors import attach
 from biascore.export.word.blank import as_paragraphs, new_file
-from biascore.export.word.comments import Comment, comments_on
+from biascore.export.word.comments import CHECKED_WITH, Comment, comments_on
 from biascore.export.word.runs import Signer, xml_safe
 from biascore.export.word.surroundings import is_in_body
 from biascore.export.word.tracking import track
@@ -66,9 +66,11 @@ def to_docx(
         layout = lay_out(package)
     places = _Places(xml_safe(review.report.text), layout)
     fixes = _first_fixes(review, places, min_level) if suggest else {}
+    earlier = package.related("comments")
+    again = earlier is not None and CHECKED_WITH in "".join(earlier.itertext())
     comments = [
         Comment(_covering(places.of(span), fixes.get(span, [])), lines)
-        for span, lines in comments_on(review, places.name, min_level)
+        for span, lines in comments_on(review, places.name, min_level, again=again)
     ]
     attach(package, layout, comments, signer)
     if fixes:

@@ -50,7 +50,8 @@ def attach(package: Package, layout: Layout, comments: Sequence[Comment], signer
             _mark(holder, number, is_start=False)
     for index, own in edges.items():
         cut(block := layout.blocks[index], (offset for offset, _, _ in own))
-        for offset, is_start, number in sorted(own):
+        # An end goes in before the others at its place, and Word shows comments as they end.
+        for offset, is_start, number in sorted(own, key=lambda e: (e[0], e[1], -int(e[2]))):
             node = (piece_from if is_start else piece_until)(block, offset).node
             control = _control(node)
             _mark(signer.own_run(node) if control is None else control, number, is_start=is_start)

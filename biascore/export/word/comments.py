@@ -3,17 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import starmap
+from operator import attrgetter
 from typing import NamedTuple
 
-from biascore.export.points import open_points, tally
+from biascore.export.advice import count
+from biascore.export.points import Point, by_harm, open_points, tally
 from biascore.export.sources import sources_view
+from biascore.fixes.inflection import stem
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.text.spans import Span
 from biascore.text.words import INVISIBLE
 
 CHECKED_WITH = "Checked with the model"
-_MOST_LISTED, _FIRST = 10, 3
+_MOST_LISTED, _FIRST, _MOST_FOR_HABIT = 10, 3, 3
 _WORD = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
@@ -22,50 +26,65 @@ class Comment(NamedTuple):
     lines: list[str]
 
 
-def comments_on(review: Review, where: Callable[[int], str], least: Level) -> list[Comment]:
-    """All that is said about the same words is one comment. The serious ones come first.
+def comments_on(
+    review: Review, where: Callable[[int], str], least: Level, *, again: bool
+) -> list[Comment]:
+    """In order of harm, with all that is said about the same words in one comment.
 
-    The last is about the whole article, and stands on its first word. `where` names the place
-    in the file of an offset in the revised text.
+    Word's margin follows the text, so the three that matter most are repeated on the first word,
+    before the summary, or in it when the file is checked `again`. `where` names the place in the
+    file of an offset in the revised text.
     """
-    report = review.report
+    text, points = review.report.text, by_harm(open_points(review, least))
     said: dict[Span, list[str]] = defaultdict(list)
-    points = open_points(review, least)
     for point in points:
         said[point.span].append("Serious. " * (point.level == "serious") + point.advice)
         said[point.span] += [f"Also: {words}" for words in point.also]
-        if point.is_rule:
-            said[point.span].append(f"{point.source}.")
-    for decision in review.decisions:
-        if decision.note:
-            span, label = decision.span, "Note"
-            if span.start == span.end:
-                span = _word_near(report.text, span.start)
-                label = f"Note on deleted words “{' '.join(decision.text.split())}”"
-            elif decision.verdict == "dismissed":
-                label = "Note on a dismissed flag"
-            said[span] += f"{label}: {decision.note}".splitlines()
-    sourcing = sources_view(review)
+        said[point.span] += [f"{point.source}."] * point.is_rule
+    first = _foremost(text, points) if len(said) > _FIRST else []
+    for decision in filter(attrgetter("note"), review.decisions):
+        span, label = decision.span, "Note"
+        if span.start == span.end:
+            span = _word_near(text, span.start)
+            label = f"Note on deleted words “{' '.join(decision.text.split())}”"
+        elif decision.verdict == "dismissed":
+            label = "Note on a dismissed flag"
+        said[span] += f"{label}: {decision.note}".splitlines()
+
+    def placed(point: Point) -> str:
+        opening = "Serious" if point.level == "serious" else "Check first"
+        return f"{opening}, {where(point.span.start)}: {point.advice}"
+
+    serious = [point for point in points if point.level == "serious" and point not in first]
     summary = [f"{tally(open_points(review)) or 'Nothing to check'}."]
-    serious = [point for point in points if point.level == "serious"]
-    summary += [f"Serious, {where(p.span.start)}: {p.advice}" for p in serious[:_MOST_LISTED]]
-    # Word shows comments in the order of the text, whatever they weigh.
-    queries = [f for f in review.open_findings if f.level == "query" and least != "serious"]
-    if len(queries) > _FIRST:
-        surest = sorted(queries, key=lambda f: (not f.clear, -f.score))[:_FIRST]
-        summary += [f"Check first, {where(f.start)}: “{' '.join(f.text.split())}”" for f in surest]
-    places = {
-        source.line: source.line.replace(
-            f"in paragraph {source.paragraph}", where(source.statements[0].start)
-        )
-        for source in sourcing.sources
-    }
-    summary += [places.get(line, line) for line in sourcing.lines]
-    summary += [*report.warnings, f"{CHECKED_WITH} {report.detector}."]
-    grave = {point.span for point in serious}
-    order = sorted(said, key=lambda span: (span not in grave, span))
-    about_all = [Comment(_word_near(report.text, 0), summary)] if report.sentences else []
-    return [*(Comment(span, said[span]) for span in order), *about_all]
+    summary += [*map(placed, first * again + serious[:_MOST_LISTED]), *_who_speaks(review, where)]
+    summary += [*review.report.warnings, f"{CHECKED_WITH} {review.report.detector}."]
+    top = _word_near(text, 0)
+    return [
+        *(Comment(top, [placed(point)]) for point in first if not again),
+        *starmap(Comment, said.items()),
+        *([Comment(top, summary)] if review.report.sentences else []),
+    ]
+
+
+def _foremost(text: str, points: list[Point]) -> list[Point]:
+    """A word that recurs takes one place, and weighs more as a habit."""
+    alike: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        alike[stem(text[slice(*point.span)].lower())].append(point)
+    folded = []
+    for point, *others in alike.values():
+        if more := len({other.span for other in others} - {point.span}):
+            advice = f"{point.advice} It recurs in {count(more, 'other place')}."
+            point = point._replace(advice=advice, weight=point.weight + min(more, _MOST_FOR_HABIT))
+        folded += [point] * (point.level != "note")
+    return by_harm(folded)[:_FIRST]
+
+
+def _who_speaks(review: Review, where: Callable[[int], str]) -> list[str]:
+    view = sources_view(review)
+    lines = [source.line(where(source.statements[0].start)) for source in view.sources]
+    return [f"Who speaks: {view.summary}", *lines, view.method] if lines else []
 
 
 def _word_near(text: str, offset: int) -> Span:
