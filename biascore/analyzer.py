@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
+from biascore.checks.messages import Messages
+from biascore.checks.questions import with_questions
 from biascore.errors import InputError
 from biascore.fixes.findings import finding_of
 from biascore.models.reading import Detector, Reading, Role, TypeModel
@@ -15,8 +17,6 @@ from biascore.report.levels import NEWS, profile_named
 from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
 from biascore.sources import find_sources
-from biascore.story.messages import Messages
-from biascore.story.questions import with_questions
 from biascore.style import Style, apply_style
 from biascore.text.doc import Doc
 from biascore.text.formats.limits import MAX_CHARACTERS

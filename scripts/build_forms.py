@@ -1,7 +1,7 @@
-"""Inflect the phrases in assets/story/implications.tsv, so that analysis never has to."""
+"""Inflect the phrases in assets/checks/implications.tsv, so that analysis never has to."""
 
+from biascore.checks.messages import FORMS, IMPLICATIONS, rows_of
 from biascore.fixes.inflection import forms
-from biascore.story.messages import FORMS, IMPLICATIONS, rows_of
 
 
 def table() -> str:

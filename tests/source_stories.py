@@ -2,10 +2,10 @@
 
 import re
 
+from biascore.checks.questions import with_questions
 from biascore.models.reading import Role
 from biascore.report import Models, Report, Sentence
 from biascore.sources import find_sources
-from biascore.story.questions import with_questions
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 

@@ -38,7 +38,7 @@ class Profile(msgspec.Struct, frozen=True):
         return self.level("serious" if banned else usual, name)
 
 
-_DATA = tomllib.loads((ASSETS / "story" / "levels.toml").read_text("utf-8"))
+_DATA = tomllib.loads((ASSETS / "checks" / "levels.toml").read_text("utf-8"))
 USUAL = msgspec.convert(_DATA["levels"], dict[str, Literal["serious", "query"]])
 WEIGHTS = msgspec.convert(_DATA["weights"], dict[str, float])
 PROFILES = msgspec.convert(_DATA["profiles"], dict[str, Profile])

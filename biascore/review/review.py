@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from biascore.analyzer import Analyzer, Progress
+from biascore.checks.questions import with_questions
 from biascore.explain.rewording import Suggestion, suggest
 from biascore.fixes.together import together
 from biascore.models.sensitivity import carry_over
@@ -24,7 +25,6 @@ from biascore.review.decisions import (
 from biascore.review.stored import Work, read_work
 from biascore.sources import Corrections
 from biascore.storage import as_json, parse_json
-from biascore.story.questions import with_questions
 from biascore.style import Style, apply_style
 from biascore.style.checking import allowed_spans
 from biascore.text.changes import Change, apply_changes, word_changes

@@ -1,7 +1,6 @@
-"""Who speaks in an article, and the questions that an editor would ask about it."""
+"""Who speaks in an article."""
 
 from biascore.sources.corrections import Corrections
 from biascore.sources.finder import find_sources
-from biascore.sources.questions import ask
 
-__all__ = ["Corrections", "ask", "find_sources"]
+__all__ = ["Corrections", "find_sources"]

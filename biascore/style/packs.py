@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from biascore.checks.charges import Charges
 from biascore.fixes.grammar import is_headline
 from biascore.report.levels import HOUSE
 from biascore.storage.paths import ASSETS
-from biascore.story.charges import Charges
 from biascore.style.fitting import stands_alone
 from biascore.style.patterns import Index, Match, Pattern, Vocabulary, fill
 from biascore.style.rules import Rule, Status

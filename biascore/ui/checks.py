@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from biascore.checks.profiles import suggested_profile
 from biascore.errors import BiascoreError
 from biascore.export.advice import reason_title, source_of
 from biascore.export.exports import own_labels
@@ -15,7 +16,6 @@ from biascore.export.view import percent, verdict_on, view_of
 from biascore.report import Sentence
 from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.review import Review
-from biascore.story.profiles import suggested_profile
 from biascore.style import Rule
 from biascore.style.packs import HOUSE, rule_id
 from biascore.ui.workspace import Work, desk_rules

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from biascore.checks.sourcing import ask_of_sources
 from biascore.models.reading import Role
 from biascore.research.evaluation.speakers import hard_cases
-from biascore.sources import ask, find_sources
+from biascore.sources import find_sources
 from biascore.text.doc import Doc
 from biascore.text.quotations import as_block_quotation
 from biascore.text.spans import Span
@@ -165,7 +166,7 @@ def test_ten_times_the_speakers_take_ten_times_the_steps(gap, surname):
         text = gap.join(f'[{n} {surname.format(n)}] {{said}} "Reyl stole it"' for n in names)
         with cProfile.Profile() as profile:
             sources = found(text)
-            ask(Doc(re.sub(r"[][{}]", "", text)), sources)
+            ask_of_sources(Doc(re.sub(r"[][{}]", "", text)), sources)
         assert len(sources) == count
         return pstats.Stats(profile).total_calls
 
@@ -196,4 +197,4 @@ def test_any_roles_give_statements_that_lie_in_the_text_and_never_overlap(pieces
         assert statement.said.end <= statement.end <= len(text)
         assert statement.quoted_words <= statement.words
     assert len({source.name for source in sources}) == len(sources)
-    assert all(question.evidence for question in ask(Doc(text + " x" * 250), sources))
+    assert all(question.evidence for question in ask_of_sources(Doc(text + " x" * 250), sources))

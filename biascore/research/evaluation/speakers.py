@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from biascore.checks.charges import Charges
+from biascore.checks.replies import ask_for_replies
+from biascore.checks.sourcing import ask_of_sources
 from biascore.report.sources import Source
-from biascore.sources import ask
 from biascore.storage.paths import ASSETS
-from biascore.story.charges import Charges
-from biascore.story.replies import ask_for_replies
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.tokens import tokenize
@@ -164,7 +164,7 @@ def measure(find: Finder, polnear: Path, news: Path) -> Iterator[str]:
         if verdict["article"] in articles:
             doc = Doc(lay_out(articles[verdict["article"]])[0])
             found = find(doc.text)
-            asked = (*ask(doc, found), *ask_for_replies(Charges(doc), found))
+            asked = (*ask_of_sources(doc, found), *ask_for_replies(Charges(doc), found))
             is_asked = verdict["question"] in (question.id for question in asked)
             judged.append(
                 ("fair ones asked" if verdict["fair"] else "unfair ones asked", is_asked, doc)

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
+from biascore.checks.charges import Charges
+from biascore.checks.headline import ask_of_headline
+from biascore.checks.identity import ask_of_identity
+from biascore.checks.replies import ask_for_replies
+from biascore.checks.sourcing import ask_of_sources, is_column
 from biascore.report import Report
-from biascore.sources import ask
-from biascore.sources.questions import is_column
-from biascore.story.charges import Charges
-from biascore.story.headline import ask_of_headline
-from biascore.story.identity import ask_of_identity
-from biascore.story.replies import ask_for_replies
 
 
 def with_questions(report: Report) -> Report:
@@ -18,6 +17,6 @@ def with_questions(report: Report) -> Report:
         *ask_of_headline(report),
         *(ask_for_replies(charges, sources) if sources and not is_column(doc) else ()),
         *ask_of_identity(doc, charges),
-        *ask(doc, sources),
+        *ask_of_sources(doc, sources),
     )
     return replace(report, questions=asked).with_profile(report.profile)

@@ -9,13 +9,13 @@ import lxml.html
 import pytest
 
 import biascore
+from biascore.checks.profiles import suggested_profile
 from biascore.errors import InputError
 from biascore.export.exports import EXPORTS, Options
 from biascore.report import Finding
 from biascore.report.levels import PROFILES, USUAL
 from biascore.report.reasons import REASONS
 from biascore.review import Review
-from biascore.story.profiles import suggested_profile
 from biascore.style import PACKS, Rule, Style, read_rules
 from biascore.style.packs import rule_id
 from biascore.text.doc import Doc

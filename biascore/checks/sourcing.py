@@ -25,7 +25,7 @@ _FIRST_PERSON = re.compile(r"(?<![\w.-])(?:I(?=[ '’][a-z])|[Mm]y\b)")
 _DELIBERATE = re.compile(r"\b(?:falsely|wrongly|inaccurately|initially|later|first) claim")
 
 
-def ask(doc: Doc, sources: Sequence[Source]) -> tuple[Question, ...]:
+def ask_of_sources(doc: Doc, sources: Sequence[Source]) -> tuple[Question, ...]:
     length = sum(token.is_word for token in doc.tokens)
     known = [source for source in sources if source.kind != "unclear"]
     if len(known) <= 1 and length < BRIEF_WORDS:

@@ -8,7 +8,7 @@ from biascore.text.spans import Span
 from biascore.text.tokens import Token
 from biascore.text.word_lists import word_lists
 
-_WORDS = word_lists("story/figures")
+_WORDS = word_lists("checks/figures")
 _NUMBERS, _SCALES = (
     {word: float(value) for word, value in map(str.split, _WORDS[name])}
     for name in ("numbers", "scales")

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from biascore.checks.charges import LEAD, Charges
 from biascore.report.sources import Place, Question
 from biascore.sources.vocabulary import PEOPLE
-from biascore.story.charges import LEAD, Charges
 from biascore.text.doc import Doc
 from biascore.text.tokens import Token
 from biascore.text.word_lists import word_lists
 
-_WORDS = word_lists("story/identity")
+_WORDS = word_lists("checks/identity")
 _PEOPLE = PEOPLE | _WORDS["people"]
 _REACH = 12  # tokens after a name
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from biascore.checks.certainty import dropped_hedge
+from biascore.checks.figures import unsupported
+from biascore.checks.stems import stems
 from biascore.report import Report
 from biascore.report.levels import Level
 from biascore.report.sources import Place, Question
 from biascore.sources.vocabulary import VERBS
-from biascore.story.certainty import dropped_hedge
-from biascore.story.figures import unsupported
-from biascore.story.stems import stems
 from biascore.text.spans import Span, overlapping
 from biascore.text.word_lists import word_lists
 
 _FEWEST_TOKENS = 20  # in a story that can bear anything out
 _LEAD = 4  # sentences
 _SURE = 0.8
-_CREDITING = VERBS | word_lists("story/headline")["crediting"]
+_CREDITING = VERBS | word_lists("checks/headline")["crediting"]
 
 
 def ask_of_headline(report: Report) -> Iterator[Question]:

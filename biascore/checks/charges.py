@@ -17,7 +17,7 @@ from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.word_lists import word_lists
 
-WORDS = word_lists("story/charges")
+WORDS = word_lists("checks/charges")
 _STAGES = ("dead", "quashed", "awaiting", "convicted", "sentence", "charged", "accused", "wrongs")
 _CUES = {cue: stage for stage in reversed(_STAGES) for cue in WORDS[stage]}
 _EVERY_CUE = frozenset(_CUES)

@@ -14,8 +14,8 @@ from biascore.text.spans import Span, index_at
 from biascore.text.tokens import Token, tokenize
 from biascore.text.word_lists import word_lists
 
-IMPLICATIONS, FORMS = ASSETS / "story" / "implications.tsv", ASSETS / "story" / "forms.tsv"
-_SENSES = word_lists("story/senses")
+IMPLICATIONS, FORMS = ASSETS / "checks" / "implications.tsv", ASSETS / "checks" / "forms.tsv"
+_SENSES = word_lists("checks/senses")
 _LONGEST = 6  # in tokens; a longer finding is about more than any one phrase in it
 IN_QUOTATION = "These are a source's words: leave them as they are, or paraphrase them."
 _OF_SPEECH = ("attribution", "insinuation", "judgement")

@@ -1,7 +1,7 @@
 import pytest
 
+from biascore.checks.messages import FORMS, IMPLICATIONS, implication, rows_of
 from biascore.report.reasons import REASONS
-from biascore.story.messages import FORMS, IMPLICATIONS, implication, rows_of
 from scripts.build_forms import table
 
 

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
+from biascore.checks.stems import stems
 from biascore.fixes.words import BASE, PARTICIPLE, PAST, PRESENT, can_be, kind_of
-from biascore.story.stems import stems
 from biascore.text.tokens import Token
 from biascore.text.word_lists import word_lists
 
-_WORDS = word_lists("story/certainty")
+_WORDS = word_lists("checks/certainty")
 _OPEN = frozenset().union(*(words for name, words in _WORDS.items() if name != "links"))
 _SHARED, _REACH = 2, 12
 

@@ -1,0 +1,1 @@
+"""Checks of a story: its headline, its accused and its sourcing. `questions.py` calls each."""

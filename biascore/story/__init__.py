@@ -1,1 +1,0 @@
-"""What can be said only of a story as a whole."""
