@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from articles import sentences_of
 from biascore.text.sentences import split_sentences
 from biascore.text.words import INVISIBLE
-from scripts.accuracy import LAYOUTS, boundaries, boundary_scores, read_records
+from scripts.accuracy.reading import LAYOUTS, boundaries, boundary_scores, read_records
 from shared_data import SHARED, needs_shared
 
 # A bar marks each boundary, and is taken out before splitting.

@@ -2,7 +2,7 @@ import pytest
 
 from articles import BODY, HEADLINE, QUOTATION, quoted_in, sentences_of
 from biascore.text.documents import read_document
-from scripts.accuracy import overlap, page_scores
+from scripts.accuracy.reading import overlap, page_scores
 from shared_data import SHARED, needs_shared
 
 H1 = f"<h1>{HEADLINE}</h1>"

@@ -1,0 +1,1 @@
+"""How often each part of biascore is right, by subject."""
