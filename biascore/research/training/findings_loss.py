@@ -4,8 +4,9 @@ A label counts where there is one, and a teacher's output elsewhere.
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,7 +21,9 @@ from biascore.research.training.teacher import Taught
 
 _MILD = 0.85  # the target for a mild finding, so that clear ones rank above it
 _DECISION = 3.0  # the weight of an editor's own judgement
-_WEIGHTS = {"finding": 1, "clear": 0.15, "continues": 0.15, "reason": 0.3, "type": 0.5, "role": 0.1}
+_WEIGHTS = {"finding": 1, "clear": 0.15, "continues": 0.15, "reason": 0.3, "type": 0.5}
+_WEIGHTS |= {"role": 0.1, "fix": 0.1}
+_COMMON_FIXES = 1000
 
 
 class Targets(NamedTuple):
@@ -28,16 +31,28 @@ class Targets(NamedTuple):
     judged: np.ndarray  # (tokens,), the weight of being in a finding or not
     inside: np.ndarray  # (tokens,), the weight of what only a finding has
     sentence: np.ndarray  # the verdict, its weight, and the share of each type
+    fixes: np.ndarray  # (tokens,), the number of the fix at a finding's two ends, and else -1
+
+
+def number_fixes(rows: Sequence[Labelled]) -> dict[str | None, int]:
+    """From 1, since 0 stands for any rarer fix."""
+    counts = Counter(label.fix for row in rows for label in row.findings or ())
+    return {fix: number for number, (fix, _) in enumerate(counts.most_common(_COMMON_FIXES), 1)}
 
 
 def targets_of(
-    row: Labelled, taught: Taught | None, spans: np.ndarray, columns: Columns
+    row: Labelled,
+    taught: Taught | None,
+    spans: np.ndarray,
+    columns: Columns,
+    numbers: Mapping[str | None, int],
 ) -> Targets:
     """`spans` are the tokens' offsets in the row's text, (tokens, 2), and -1 for a special one."""
     (starts, ends), real = spans.T, spans[:, 0] >= 0
     wanted = np.zeros((len(spans), len(columns.labels)), np.float32)
     judged, inside = np.zeros((2, len(spans)), np.float32)
     verdict, trust, types = 0.0, 0.0, np.zeros(len(columns.types))
+    fixes = np.full(len(spans), -1)
     if taught and len(taught.starts):
         # A token takes the outputs of the teacher's token in which it starts.
         theirs = (np.searchsorted(taught.starts, starts, "right") - 1).clip(0)
@@ -54,6 +69,7 @@ def targets_of(
         judged[at] = inside[at] = min(1.0, math.sqrt(2 / max(1, len(at))))
         wanted[at, FINDING], wanted[at, CLEAR] = (1, 1) if label.strength == 2 else (_MILD, 0)
         wanted[at[1:], CONTINUES] = wanted[at, columns.labels.index(f"reason:{label.reason}")] = 1
+        fixes[at[:1]] = fixes[at[-1:]] = numbers.get(label.fix, 0)
     for is_finding, decided in enumerate((row.dismissed, row.confirmed)):
         for start, end in decided:
             at = np.flatnonzero((starts < end) & (ends > start))
@@ -66,7 +82,7 @@ def targets_of(
         verdict, trust = row.biased, 0.3 if row.source in ("anno-lexical", "sampled") else 1.0
     if row.types:
         types = np.array(type_shares(row.types, columns.types))
-    return Targets(wanted, judged, inside, np.array([[verdict, trust, *types]], np.float32))
+    return Targets(wanted, judged, inside, np.array([[verdict, trust, *types]], np.float32), fixes)
 
 
 def type_weights(rows: Sequence[Labelled], columns: Columns) -> Tensor:
@@ -77,10 +93,17 @@ def type_weights(rows: Sequence[Labelled], columns: Columns) -> Tensor:
 
 
 def loss_of(
-    logits: Tensor, packing: Packing, batch: Sequence[Targets], columns: Columns, by_type: Tensor
+    network: Any,
+    hidden: Tensor,
+    packing: Packing,
+    batch: Sequence[Targets],
+    columns: Columns,
+    by_type: Tensor,
 ) -> Tensor:
     parts = (torch.from_numpy(np.concatenate(part)) for part in zip(*batch, strict=True))
-    wanted, judged, inside, sentences = (part.to(logits.device) for part in parts)
+    wanted, judged, inside, sentences, fixes = (part.to(hidden.device) for part in parts)
+    logits = network.classifier(hidden)
+    guesses = hidden[fixes >= 0] @ network.fix_guesser
     pooled, log_loss = pool(logits, packing, columns), F.binary_cross_entropy_with_logits
 
     def yes_or_no(column: int) -> Tensor:
@@ -95,6 +118,7 @@ def loss_of(
         "continues": yes_or_no(CONTINUES) @ inside,
         "reason": one_of(columns.reason_slice) @ inside,
         "role": one_of(columns.role_slice).sum(),
+        "fix": F.cross_entropy(guesses, fixes[fixes >= 0], reduction="sum"),
         "type": F.cross_entropy(pooled.types, sentences[:, 2:], by_type, reduction="sum"),
     }
     verdicts = log_loss(pooled.verdict, sentences[:, 0], sentences[:, 1], reduction="sum")

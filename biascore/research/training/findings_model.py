@@ -17,7 +17,7 @@ from biascore.models.tokens import LONGEST_WHOLE
 from biascore.research.data.alike import RESPELLINGS, TIED_WORDS, swap_names
 from biascore.research.data.findings import Labelled
 from biascore.research.data.sentences import sentence_id
-from biascore.research.training.findings_loss import loss_of, targets_of, type_weights
+from biascore.research.training.findings_loss import loss_of, number_fixes, targets_of, type_weights
 from biascore.research.training.teacher import Taught
 from biascore.research.training.trainer import Trainer, shuffled_batches
 
@@ -88,7 +88,7 @@ class FindingsLearner:
         spans = [(origin[s.start], origin[s.end - 1] + 1) if s else (-1, -1) for s in tokens.spans]
         return tokens.ids, np.array(spans)
 
-    def logits(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
+    def states(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
         packing, encoder = Packing(list(map(len, batch)), self._device), self._encoder
         ids = self._stand_in[[token for ids in batch for token in ids]]
         hidden = encoder.place(encoder.look_up(ids), packing)
@@ -96,7 +96,7 @@ class FindingsLearner:
             hidden = encoder.run(
                 hidden, packing, range(encoder.depth), dropout=self._recipe.dropout
             )
-        return self.network.classifier(hidden.float()), packing
+        return hidden.float(), packing
 
     @torch.no_grad()
     def save(self, folder: Path) -> None:
@@ -134,7 +134,10 @@ def fit_findings(
     rows = [row for row in rows if row.split == "train"]
     has_roles = any(row.roles is not None for row in rows)
     learner = FindingsLearner(recipe, source, device, roles=has_roles)
-    columns = learner.columns
+    columns, network, numbers = learner.columns, learner.network, number_fixes(rows)
+    # Guessing each label's fix leaves states that the fix head can use. The guesser is not saved.
+    guesser = torch.zeros(network.config.hidden_size, len(numbers) + 1, device=device)
+    network.fix_guesser = torch.nn.Parameter(guesser)
     if recipe.words_only:
         judged = (row for row in rows if row.source == "desk")
         learner.train_only(
@@ -147,7 +150,7 @@ def fit_findings(
     by_type = type_weights(rows, columns).to(device)
     checkpoint = folder / "unfinished.pt"
     trainer = Trainer(
-        learner.network,
+        network,
         steps=sum(map(len, epochs)),
         learning_rate=recipe.learning_rate,
         warm_up=recipe.warm_up,
@@ -159,10 +162,11 @@ def fit_findings(
         chance = random.Random(f"{recipe.seed} {trainer.step}")
         ids, spans = zip(*(learner.encode(row.text, chance) for row in batch), strict=True)
         pairs = zip(batch, spans, strict=True)
-        targets = [targets_of(row, taught.get(row.text), at, columns) for row, at in pairs]
-        return loss_of(*learner.logits(ids), targets, columns, by_type)
+        targets = [targets_of(row, taught.get(row.text), at, columns, numbers) for row, at in pairs]
+        return loss_of(network, *learner.states(ids), targets, columns, by_type)
 
     trainer.run(epochs, loss, dict)
+    del network.fix_guesser
     learner.save(folder)
     checkpoint.unlink()
 

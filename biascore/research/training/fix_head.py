@@ -79,15 +79,21 @@ def cases_of(rows: Sequence[Labelled]) -> tuple[Glossary, list[Case]]:
             ),
         )
 
-    glossaries, cases = list(map(without, range(_FOLDS))), []
+    glossaries = list(map(without, range(_FOLDS)))
+    cases: dict[tuple[str, Span, str], Case] = {}
     for text, label in labels:
         wanted = label.fix is not None and revised_words(text, label.span, label.fix)
         for one in glossaries[folds[text]].propose(tokenize(text), label.span):
-            chosen = revised_words(text, one.span, one.replacement) == wanted
-            sound = judged.get((text, one.span, one.replacement), _UNKNOWN)
-            cases.append(Case(text, one, chosen, _UNKNOWN if chosen else sound))
+            sound = judged.get(key := (text, one.span, one.replacement), _UNKNOWN)
+            chosen = sound != 0 and revised_words(text, one.span, one.replacement) == wanted
+            cases[key] = Case(text, one, chosen, _UNKNOWN if chosen else sound)
+    # The rest were judged at false alarms, where a fix is likeliest to change a fact.
+    for (text, span, fix), sound in judged.items():
+        for one in glossaries[folds[text]].propose(tokenize(text), span):
+            if (one.span, one.replacement) == (span, fix):
+                cases.setdefault((text, span, fix), Case(text, one, False, sound))
     whole = without(None)
-    return whole, [*cases, *_written_cases(whole)]
+    return whole, [*cases.values(), *_written_cases(whole)]
 
 
 def _judgements(texts: dict[str, str]) -> dict[tuple[str, Span, str], bool]:

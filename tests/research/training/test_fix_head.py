@@ -44,6 +44,17 @@ def test_the_head_learns_where_a_swap_fits_from_training_labels_alone(cli, tmp_p
     assert fits.chosen > 0.5 > misfits.chosen
 
 
+def test_a_judgement_overrules_a_label_and_counts_at_a_false_alarm(monkeypatch):
+    wrong = labelled("train", "Ana [hammered|drama 2|faulted] on about it.")
+    plain = labelled("train", "Ana hammered the nail.")
+    judged = {(row.text, wrong.findings[0].span, "faulted"): False for row in (wrong, plain)}
+    monkeypatch.setattr(glossary, "written_entries", lambda: [("hammered", ["faulted"])])
+    monkeypatch.setattr(fix_head, "_judgements", lambda _: judged)
+    cases = fix_head.cases_of([wrong, plain])[1]
+    found = [(c.text, c.chosen, c.sound) for c in cases if c.text.startswith("Ana hammered")]
+    assert found == [(wrong.text, 0, 0), (plain.text, 0, 0)]
+
+
 def test_the_command_needs_a_findings_model(cli, tmp_path):
     status, _, errors = cli("train-rewording", "--out", tmp_path)
     assert (status, "holds no findings model" in errors) == (2, True)
