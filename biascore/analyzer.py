@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, SupportsIndex, cast
 
 from biascore.checks.messages import Messages
 from biascore.checks.questions import with_questions
@@ -77,6 +77,11 @@ class Analyzer:
         self, detector: Detector, types: TypeModel, *, cache: SentenceCache | None = None
     ) -> None:
         self.detector, self.types, self._cache = detector, types, cache
+        self.reload: Callable[[], Analyzer] | None = None  # set by `biascore.load`
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A pickle names the models, so that no weights are copied to a worker."""
+        return (self.reload, ()) if self.reload else super().__reduce_ex__(protocol)
 
     @property
     def threshold(self) -> float:

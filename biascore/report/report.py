@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
 from biascore.errors import InputError
+from biascore.report import notebook
 from biascore.report.findings import Finding, Sentence
 from biascore.report.levels import NEWS, profile_named
 from biascore.report.migrations import REPORT_FORMAT, upgrade_report
@@ -15,6 +16,9 @@ from biascore.report.sources import Place, Question, Source
 from biascore.report.thresholds import shift_logit
 from biascore.storage import Probability, as_json, validate
 from biascore.text.doc import Doc
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -116,6 +120,22 @@ class Report(ReportSchema):
 
     def to_dict(self) -> dict[str, Any]:
         return as_json(_stored_fields(self))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each finding. `sentence` is an index of `sentences`."""
+        import pandas as pd
+
+        rows = (
+            vars(f) | {"fixes": [fix.replacement for fix in f.fixes], "sentence": index}
+            for index, sentence in enumerate(self.sentences)
+            for f in sentence.findings
+        )
+        return pd.DataFrame(rows, columns=[*(one.name for one in fields(Finding)), "sentence"])
+
+    def _repr_html_(self) -> str:
+        about = f"Read by {self.detector}. Shaded sentences are biased: {len(self.flagged)} of "
+        notes = [f"{about}{len(self.sentences)}.", *(q.message for q in self.questions)]
+        return notebook.cell(notebook.marked(self.text, self.sentences), [*notes, *self.warnings])
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any], name: str = "The report") -> "Report":
