@@ -10,14 +10,12 @@ from biascore.commands import options
 from biascore.models.registry import REPRODUCTIONS, load_detector
 from biascore.research.data import BABE
 
-Pair = Annotated[tuple[str, str], Parameter(help="Two names, hub ids or folders.")]
-
 
 def attention(
     sentence: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    models: Pair = REPRODUCTIONS,
+    models: tuple[str, str] = REPRODUCTIONS,
     format: Literal["text", "json", "csv"] = "text",
     pieces: bool = False,
     special: bool = False,
@@ -26,11 +24,13 @@ def attention(
     """Compare two models' attention on a sentence.
 
     Args:
+        models: Two names, hub ids or folders.
         pieces: Show word pieces instead of whole words.
         special: Show the special tokens too.
     """
-    from biascore.explain.attention import attend, check_sentence, units_of
-    from biascore.research.figures.attention import paper_view, strips_table
+    from biascore.explain.attention import attend, units_of
+    from biascore.explain.explanation import check_sentence
+    from biascore.research.figures.attention import strips_of, strips_table, with_difference
     from biascore.research.figures.tables import formatted
     from biascore.tables.export import to_csv
 
@@ -38,7 +38,7 @@ def attention(
     loaded = [load_detector(name, device=device) for name in models]
     maps = [attend(model, sentence) for model in loaded]
     units = units_of(maps, pieces=pieces, special=special)
-    table = strips_table(units, paper_view(maps, units))
+    table = strips_table(units, with_difference(strips_of(maps, units)))
     if format == "json":
         entries = [
             {

@@ -2,72 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from biascore.errors import InputError
+from biascore.explain.explanation import AFTER, BEFORE, Explanation, Units, encode, one_or_many
 from biascore.models.inference_queue import run_queued
-from biascore.models.reading import Detector
-from biascore.models.tokens import TextTokenizer, Tokens
+from biascore.models.registry import AnyDetector
+from biascore.models.tokens import Tokens, map_by_length
 from biascore.text.spans import Span
-from biascore.text.tokens import find_words, tokenize
-
-if TYPE_CHECKING:
-    import torch
-
-MAX_TOKENS = 128
-_MAX_CHARACTERS = 2_000
-# Special tokens lie outside the text: before it, and after it.
-_BEFORE, _AFTER = Span(-2, -1), Span(_MAX_CHARACTERS + 1, _MAX_CHARACTERS + 2)
+from biascore.text.tokens import tokenize
 
 
-class Explainable(Protocol):
-    name: str
-    threshold: float
-    frozen_layers: int
-    pad_id: int
-    tokenizer: TextTokenizer
-    device: "torch.device"
-
-    def in_float32(self) -> Detector: ...
-    def attention(self, tokens: Tokens) -> tuple[float, "torch.Tensor"]: ...
-    def embeddings(self, ids: "torch.Tensor") -> "torch.Tensor": ...
-    def logits(self, embeddings: "torch.Tensor") -> "torch.Tensor": ...
-
-
-@dataclass(frozen=True)
-class Units:
-    """The columns of a view: words, or pieces of words, with or without the special tokens."""
-
-    labels: tuple[str, ...]
-    spans: tuple[Span, ...]
-
-    def shares(self, tokens: Tokens) -> np.ndarray:
-        """(units, tokens): how much of each token lies in each unit, by characters."""
-        spans = [span or (_AFTER if index else _BEFORE) for index, span in enumerate(tokens.spans)]
-        (starts, ends), (lows, highs) = np.array(spans).T, np.array(self.spans).T[..., None]
-        overlap = (np.minimum(ends, highs) - np.maximum(starts, lows)).clip(0)
-        return overlap / overlap.sum(0).clip(1)
-
-
-@dataclass(frozen=True, eq=False)
-class Attention:
+@dataclass(frozen=True, eq=False, repr=False)
+class Attention(Explanation):
     """Layers and heads count from 0. Attention to a word is the sum over its pieces."""
 
-    model: str
-    text: str
-    probability: float
-    biased: bool
+    measure = "attention"
     tokens: Tokens
-    special_labels: tuple[str, str]
+    special_labels: tuple[str, ...]  # of the first token and the last
     weights: np.ndarray  # (layers, heads, from, to)
     frozen_layers: int
-
-    @property
-    def verdict(self) -> str:
-        return f"{'biased' if self.biased else 'not biased'}, probability {self.probability:.3f}"
 
     def strip(self, units: Units) -> np.ndarray:
         """The paper's view: the last layer, from the first token, as the mean of heads."""
@@ -92,48 +48,19 @@ class Attention:
         return units.shares(self.tokens) @ flow[0]
 
 
-def check_sentence(text: str) -> None:
-    if len(text) > _MAX_CHARACTERS:
-        raise InputError(
-            f"That is {len(text):,} characters. Attention takes one sentence of up to "
-            f"{MAX_TOKENS} tokens (about 90 words). Shorten it."
+@one_or_many
+def attend(model: AnyDetector, texts: list[str]) -> list[Attention]:
+    """Every head's weights. Like the other explanations, it gives a list for a list."""
+    inputs, maps = [encode(model, text) for text in texts], []
+    found = map_by_length(partial(run_queued, model.attention), inputs)
+    for text, tokens, (probability, padded) in zip(texts, inputs, found, strict=True):
+        ends = tuple(
+            "" if tokens.spans[i] else model.tokenizer.piece(tokens.ids[i]) for i in (0, -1)
         )
-    if not find_words(text):
-        raise InputError("There are no words to look at. Give a sentence.")
-
-
-def encode(model: Explainable, text: str) -> Tokens:
-    check_sentence(text)
-    tokens, limit = model.tokenizer.encode(text), min(MAX_TOKENS, model.tokenizer.limit)
-    if len(tokens) > limit:
-        raise InputError(
-            f"That is {len(tokens)} tokens for {model.name}, and attention takes up to {limit}. "
-            "Shorten the sentence."
-        )
-    # A token that is only a space belongs to the word after it.
-    spans = (
-        Span(at.end, at.end + 1) if at and not text[at.start : at.end].strip() else at
-        for at in tokens.spans
-    )
-    return Tokens(tokens.ids, tuple(spans))
-
-
-def attend(model: Explainable, text: str) -> Attention:
-    tokens = encode(model, text)
-    probability, weights = run_queued(model.attention, tokens)
-    first, last = (
-        ("" if tokens.spans[i] else model.tokenizer.piece(tokens.ids[i])) for i in (0, -1)
-    )
-    return Attention(
-        model.name,
-        text,
-        probability,
-        probability >= model.threshold,
-        tokens,
-        (first, last),
-        weights.numpy(),
-        model.frozen_layers,
-    )
+        weights = padded[..., : len(tokens), : len(tokens)].numpy().copy()
+        read = model.name, text, probability, model.threshold
+        maps.append(Attention(*read, tokens, ends, weights, model.frozen_layers))
+    return maps
 
 
 def units_of(maps: Sequence[Attention], *, pieces: bool = False, special: bool = False) -> Units:
@@ -147,13 +74,13 @@ def units_of(maps: Sequence[Attention], *, pieces: bool = False, special: bool =
             for start, end in spans
             for edges in pairwise([start, *sorted(c for c in cuts if start < c < end), end])
         ]
-    labels = [text[start:end] for start, end in spans]
+    units = Units.at(text, spans)
     if not special:
-        return Units(tuple(labels), tuple(spans))
+        return units
     first, last = (
         " ".join(dict.fromkeys(one.special_labels[side] for one in maps)).strip() for side in (0, 1)
     )
-    return Units((first, *labels, last), (_BEFORE, *spans, _AFTER))
+    return Units((first, *units.labels, last), (BEFORE, *spans, AFTER))
 
 
 def head_differences(a: Attention, b: Attention) -> np.ndarray:

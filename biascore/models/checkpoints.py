@@ -48,12 +48,13 @@ class _Checkpoint:
     def _over(self, texts: Sequence[str], run: Callable[[list[Tokens]], list[T]]) -> list[list[T]]:
         return read_windows(run, self.tokenizer, texts, self.device, half=self._half)
 
-    def _logits(self, batch: list[Tokens]) -> Tensor:
+    def _outputs(self, batch: list[Tokens], **options: bool) -> Any:
         rows = [torch.tensor(tokens.ids, device=self.device) for tokens in batch]
         return self._network(
             input_ids=pad_sequence(rows, batch_first=True, padding_value=self.pad_id),
             attention_mask=pad_sequence([torch.ones_like(row) for row in rows], batch_first=True),
-        ).logits.float()
+            **options,
+        )
 
 
 class CheckpointDetector(_Checkpoint):
@@ -71,16 +72,15 @@ class CheckpointDetector(_Checkpoint):
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         def run(batch: list[Tokens]) -> list[float]:
-            return self._biased_logit(self._logits(batch)).sigmoid().tolist()
+            return self._biased_logit(self._outputs(batch).logits.float()).sigmoid().tolist()
 
         return [Reading(max(windows)) for windows in self._over(texts, run)]
 
     @torch.no_grad()
-    def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
-        ids = torch.tensor([tokens.ids], device=self.device)
-        output = self._network(input_ids=ids, output_attentions=True)
-        probability = self._biased_logit(output.logits).sigmoid().item()
-        return probability, torch.cat(output.attentions).cpu()
+    def attention(self, batch: list[Tokens]) -> list[tuple[float, Tensor]]:
+        output = self._outputs(batch, output_attentions=True)
+        probabilities = self._biased_logit(output.logits).sigmoid().tolist()
+        return list(zip(probabilities, torch.stack(output.attentions, 1).cpu(), strict=True))
 
     def embeddings(self, ids: Tensor) -> Tensor:
         return self._network.get_input_embeddings()(ids)
@@ -106,7 +106,7 @@ class CheckpointTypes(_Checkpoint):
         return [clearest(windows) for windows in self._over(texts, self._types)]
 
     def _types(self, batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
-        logits = self._logits(batch)
+        logits = self._outputs(batch).logits.float()
         rows = (logits.sigmoid() if self._sigmoid else logits.softmax(1)).tolist()
         named = [dict(zip(self.labels, row, strict=True)) for row in rows]
         if not self._sigmoid:

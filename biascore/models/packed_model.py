@@ -37,11 +37,11 @@ class PackedModel(ABC):
         return exact
 
     @torch.no_grad()
-    def attention(self, tokens: Tokens) -> tuple[float, Tensor]:
-        """The probability, and the weights as (layers, heads, from, to)."""
+    def attention(self, batch: list[Tokens]) -> list[tuple[float, Tensor]]:
+        """Each sentence's probability, and its padded weights as (layers, heads, from, to)."""
         layers: list[Tensor] = []
-        logits = self._sentence_logits(*self.encoder.embed([tokens]), layers.append)
-        return logits.sigmoid().item(), torch.cat(layers).cpu()
+        logits = self._sentence_logits(*self.encoder.embed(batch), layers.append)
+        return list(zip(logits.sigmoid().tolist(), torch.stack(layers, 1).cpu(), strict=True))
 
     def embeddings(self, ids: Tensor) -> Tensor:
         return self.encoder.look_up(ids)

@@ -1,13 +1,15 @@
 """The Attention page: two models on one sentence."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from biascore.errors import ModelError
-from biascore.explain.attention import MAX_TOKENS, Attention, attend, check_sentence
+from biascore.explain.attention import Attention, attend
+from biascore.explain.explanation import MAX_TOKENS, check_sentence
 from biascore.models import registry
-from biascore.research.evaluation.attention_study import read_study
+from biascore.research.evaluation.attention_study import STUDIES, read_study
 from biascore.ui.address import choose, go_to, token_for, value_of
 from biascore.ui.attention_views import remembered, show_views
 from biascore.ui.figures import show_table
@@ -35,9 +37,8 @@ def show_attention() -> None:
         if maps := _attend(text, names):
             show_views(maps)
     st.divider()
-    st.header("Does one model attend to more meaningful words?")
     with plain_errors():
-        _study()
+        _show_studies()
     keep_place(own)
 
 
@@ -106,18 +107,20 @@ def _attend(text: str, names: tuple[str, str]) -> list[Attention]:
 
 
 @st.cache_data(show_spinner=False)
-def _study_summary() -> tuple[str, Any, str, int]:
-    study = read_study()
-    return study.finding(), study.table(), study.convergence(), study.settings.top_words
+def _study(folder: Path) -> tuple[str, Any, str]:
+    study = read_study(folder)
+    fall = f"The fall is from removing a method's top {study.settings.top_words} words."
+    return study.finding(), study.table(), f"With 95% intervals. {fall} {study.convergence()}"
 
 
-def _study() -> None:
-    finding, table, convergence, top_words = _study_summary()
-    st.markdown(literal(finding))
-    show_table("attention-study", table)
-    st.caption(
-        "On biased sentences from BABE's test rows, with 95% intervals. Average precision says how "
-        "high a method ranks the words that experts marked. The fall is in the probability of bias "
-        f"when its top {top_words} words are removed. {convergence} This tests our reproductions, "
-        "and says nothing about the published weights."
+def _show_studies() -> None:
+    st.header("Does one model attend to more meaningful words?")
+    st.write(
+        "We ranked the words of BABE's biased test sentences. Average precision says how high a "
+        "method ranks those that experts marked. The weights are ours, not the published ones."
     )
+    for folder in sorted(STUDIES.glob("*/"), reverse=True):  # That of the full recipes is first.
+        finding, table, method = _study(folder)
+        st.markdown(f"**{literal(finding)}**")
+        show_table(f"{folder.name}-study", table)
+        st.caption(method)

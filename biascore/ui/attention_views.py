@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from biascore.analyzer import Analyzer
-from biascore.explain.attention import Attention, Units, head_differences, units_of
+from biascore.explain.attention import Attention, head_differences, units_of
+from biascore.explain.explanation import Units
 from biascore.models import registry
 from biascore.report import Finding
 from biascore.report.reasons import REASONS
@@ -26,15 +27,10 @@ from biascore.ui.address import choose, show_tabs
 from biascore.ui.figures import file_button, show_figure
 from biascore.ui.page import literal, plain_errors
 
-if TYPE_CHECKING:
-    from biascore.models.findings_model import FindingsModel
-
 _MEAN = "Mean"
 
-Result = TypeVar("Result")
 
-
-def remembered(job: Callable[..., Result], name: str, text: str, **options: int) -> Result:
+def remembered(job: Callable[..., Any], name: str, text: str, **options: int) -> Any:
     """Kept for this visitor's current sentence, so that changing a view runs no model."""
     if st.session_state.get("explained", {}).get("text") != text:
         st.session_state.explained = {"text": text}
@@ -63,10 +59,9 @@ def show_views(maps: list[Attention]) -> None:
     show_tabs(views, "tab")
 
 
-def _findings(model: "FindingsModel", text: str) -> list[Finding]:
+def _findings(model: Any, text: str) -> Sequence[Finding]:
     """The model's own, with no style rule among them."""
-    report = Analyzer(model, model).analyze(text, style=Style(packs_off=tuple(PACKS)))
-    return [finding for sentence in report.sentences for finding in sentence.findings]
+    return Analyzer(model, model).analyze(text, style=Style(packs_off=tuple(PACKS))).findings
 
 
 def _paper_view(maps: list[Attention], units: Units, special: bool) -> None:
@@ -80,10 +75,10 @@ def _paper_view(maps: list[Attention], units: Units, special: bool) -> None:
             f" {registry.DEFAULT} reads its verdict from every word, not from the first token, so "
             "this view says less about it."
         )
-    strips, findings = draw.paper_view(maps, units), None
+    strips, findings = draw.with_difference(draw.strips_of(maps, units)), None
     with plain_errors():  # The two models can be compared even if there is no room for a third.
         findings = remembered(_findings, registry.DEFAULT, maps[0].text)
-        strips += draw.findings_strip(units, registry.DEFAULT, findings)
+        strips |= draw.findings_strip(units, registry.DEFAULT, findings)
     _strips("paper-view", units, strips, maps)
     st.caption(caption)
     named = registry.named_detectors()
@@ -143,12 +138,12 @@ def _matrices(maps: list[Attention], units: Units) -> None:
         layer = _numbered("Layer", max(len(one.weights) for one in maps), last=True)
         head = _numbered("Head", min(one.weights.shape[1] for one in maps))
     st.caption("Each row shows where that word's attention goes.")
-    matrices = []
+    matrices = {}
     for one in maps:
         own = None if layer is None else _own_layer(one, layer)
         where = ["mean of layers" if own is None else f"layer {own + 1}"]
         where.append("mean of heads" if head is None else f"head {head + 1}")
-        matrices.append((f"{one.model}, {', '.join(where)}", one.matrix(units, own, head)))
+        matrices[f"{one.model}, {', '.join(where)}"] = one.matrix(units, own, head)
     table = draw.matrices_table(units, matrices)
     _show("word-by-word", draw.matrices_figure(table, [one.verdict for one in maps]), table)
 
@@ -157,7 +152,7 @@ def _rollout(maps: list[Attention], units: Units) -> None:
     st.caption(
         "Attention multiplied through every layer, with the residual path, to the first token."
     )
-    strips = draw.compared(draw.ROLLOUT, [(one.model, one.rollout(units)) for one in maps])
+    strips = draw.with_difference({f"{one.model}: rollout": one.rollout(units) for one in maps})
     _strips("rollout", units, strips, maps)
 
 
@@ -203,27 +198,24 @@ def _bertviz(maps: list[Attention], units: Units) -> None:
 
 
 def _attributions(maps: list[Attention], units: Units) -> None:
-    from biascore.explain.attribution import STEPS, falls_on, integrated_gradients, leave_one_out
+    from biascore.explain.attribution import STEPS, integrated_gradients, leave_one_out
 
     choices = [str(STEPS), "100", "300"]
     label = "Steps of integrated gradients"
     steps = int(choices[choose(st.radio, label, choices, "steps", words=choices, horizontal=True)])
     with st.spinner("Running both models many times…", show_time=True):
-        gradients = [
-            (m.model, remembered(integrated_gradients, m.model, m.text, steps=steps)) for m in maps
-        ]
-        falls = [(m.model, remembered(leave_one_out, m.model, m.text)) for m in maps]
+        gradients = [remembered(integrated_gradients, m.model, m.text, steps=steps) for m in maps]
+        falls = [remembered(leave_one_out, m.model, m.text) for m in maps]
     st.caption(
         "Attention alone is not an explanation. Red words push toward biased, and blue words away: "
         "in log odds for integrated gradients, and in probability for leaving a word out."
     )
-    strips = draw.measured(draw.ATTENTION, [(one.model, one.strip(units)) for one in maps])
-    strips += draw.measured("integrated gradients", [(n, g.on(units)) for n, g in gradients])
-    strips += draw.measured("leave one word out", [(n, falls_on(units, f)) for n, f in falls])
-    _strips("attributions", units, strips, maps)
-    errors = "; ".join(f"{n} {g.error:+.3f} on a change of {g.change:+.3f}" for n, g in gradients)
+    _strips("attributions", units, draw.strips_of([*maps, *gradients, *falls], units), maps)
+    errors = "; ".join(
+        f"{g.model} {g.error:+.3f} on a change of {g.change:+.3f}" for g in gradients
+    )
     st.caption(literal(f"Convergence error of integrated gradients, in log odds: {errors}."))
-    if any(abs(g.error) > 0.2 * abs(g.change) for _, g in gradients):
+    if any(abs(g.error) > 0.2 * abs(g.change) for g in gradients):
         st.info(
             "That error is large: trust the order of words more than the sizes, or take more steps."
         )

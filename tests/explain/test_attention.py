@@ -1,6 +1,9 @@
 import json
+import re
 
+import lxml.html
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from captum.attr import IntegratedGradients
@@ -107,8 +110,8 @@ def test_attributions_point_at_the_loaded_word(pair):
     text = "The mayor unveiled a disgraceful parking plan."
     attention = attend(pair[0], text)
     units = units_of([attention])
-    assert units.labels[integrated_gradients(pair[0], text).on(units).argmax()] == "disgraceful"
-    falls = leave_one_out(pair[0], text)
+    assert units.labels[integrated_gradients(pair[0], text).strip(units).argmax()] == "disgraceful"
+    falls = leave_one_out(pair[0], text).falls
     word = max(falls, key=falls.get)
     (rest,) = pair[0].read(["The mayor unveiled a parking plan."])
     assert text[word.start : word.end] == "disgraceful"
@@ -147,3 +150,46 @@ def test_the_default_model_lines_up_with_a_reproduction(analyzer, pair):
 
 def test_a_word_that_is_left_out_takes_its_possessive_along():
     assert without("The mayor’s plan failed.", [Span(4, 9)]) == "The plan failed."
+
+
+@pytest.mark.parametrize("explain", [attend, integrated_gradients, leave_one_out])
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_list_gives_what_each_sentence_gives_alone(analyzer, tiny_detector, explain, is_ours):
+    given = analyzer if is_ours else load_detector(str(tiny_detector))
+    texts = ["The mayor’s absurd plan failed, again.", "Yes", "The <b>plan</b> cost $5.", "Yes"]
+    for text, together in zip(texts, explain(given, pd.Series(texts)), strict=True):
+        alone = explain(analyzer.detector if is_ours else given, text)
+        pd.testing.assert_frame_equal(together.to_frame(), alone.to_frame(), atol=1e-4, rtol=0)
+        assert together.probability == pytest.approx(attend(given, text).probability, abs=1e-4)
+        assert lxml.html.fromstring(together._repr_html_())[0].text_content() == text
+    assert explain(given, []) == []
+
+
+def test_a_list_goes_through_the_model_in_batches(analyzer, monkeypatch):
+    sizes, embed = [], analyzer.detector.encoder.embed
+    counted = lambda batch: sizes.append(len(batch)) or embed(batch)  # noqa: E731
+    monkeypatch.setattr(analyzer.detector.encoder, "embed", counted)
+    attend(analyzer, ["It rained.", "The absurd plan failed."])
+    leave_one_out(analyzer, ["It rained.", "The absurd plan failed."])
+    assert sizes == [2, 8]
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [(["Fine.", "?"], "Item 1: There are no words"), (["Fine.", None], "Item 1"), (3, "int")],
+)
+def test_a_bad_item_is_named(analyzer, texts, cause):
+    with pytest.raises(InputError, match=cause):
+        attend(analyzer, texts)
+    with pytest.raises(InputError, match="Give a model first"):
+        attend(texts, analyzer)
+
+
+def test_attention_prints_short_and_shades_its_words_alone(analyzer):
+    one = attend(analyzer, "The absurd plan failed, " + "and failed " * 30 + "again.")
+    assert len(repr(one)) < 200
+    words = one.to_frame().query("word != ',' and word != '.'")
+    shaded = lxml.html.fromstring(one._repr_html_()).xpath("//span")
+    assert [span.text for span in shaded] == list(words["word"])
+    depths = [int(re.search(r"#\w{6}(\w\w)", span.get("style"))[1], 16) for span in shaded]
+    assert depths == pytest.approx(list(170 * words["score"] / words["score"].max()), abs=0.51)

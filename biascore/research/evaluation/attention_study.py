@@ -12,11 +12,10 @@ from biascore.research.evaluation.run_settings import StudySettings
 from biascore.research.evaluation.runs import Run, holds_run, read_run
 from biascore.storage.paths import ASSETS
 
-SHIPPED = ASSETS / "studies" / "attention"
-PAPER_VIEW = "Attention (the paper's view)"
+STUDIES = ASSETS / "studies"
 # A run has each of the `SCORES` for each method, in a column such as `rollout_average_precision`.
 METHODS = {
-    "attention": PAPER_VIEW,
+    "attention": "Attention (the paper's view)",
     "rollout": "Attention rollout",
     "gradients": "Integrated gradients",
     "leave_one_out": "Leave one word out",
@@ -46,7 +45,7 @@ class Study:
 
     @property
     def sentences(self) -> int:
-        return self.scores["sentence"].nunique()
+        return self.run.predictions["sentence"].nunique()
 
     def table(self) -> pd.DataFrame:
         """Means over sentences, with 95% bootstrap intervals."""
@@ -88,7 +87,7 @@ def holds_study(folder: Path) -> bool:
     return holds_run(folder) or (folder / migrations.STUDY_SCORES).exists()
 
 
-def read_study(folder: Path = SHIPPED) -> Study:
+def read_study(folder: Path = STUDIES / "attention") -> Study:
     numbers = [*(f"{method}_{score}" for method in METHODS for score in SCORES), *_CONVERGENCE]
     try:
         if holds_run(folder):

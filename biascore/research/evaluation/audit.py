@@ -10,8 +10,8 @@ from string import Formatter
 import pandas as pd
 
 from biascore import stats
-from biascore.explain.attention import Explainable
 from biascore.models.manifest import USUAL_THRESHOLD
+from biascore.models.registry import AnyDetector
 from biascore.research.data.sentences import sentence_id
 from biascore.research.evaluation.measures import Measure
 from biascore.research.evaluation.stored_findings import (
@@ -56,7 +56,7 @@ def audit_sentences() -> pd.DataFrame:
     return rows.astype({"label": "Int64"})
 
 
-def with_ties(rows: pd.DataFrame, model: Explainable) -> pd.DataFrame:
+def with_ties(rows: pd.DataFrame, model: AnyDetector) -> pd.DataFrame:
     """Adds `tied_as`, a hash of what reaches the model's layers, which tied words leave alike."""
     import torch  # The Results page reads stored audits, and loads no model.
 

@@ -12,9 +12,10 @@ from sklearn.metrics import average_precision_score
 from tqdm import tqdm
 
 from biascore.errors import InputError
-from biascore.explain.attention import MAX_TOKENS, Explainable, Units, attend
+from biascore.explain.attention import attend
 from biascore.explain.attribution import STEPS, integrated_gradients, leave_one_out, without
-from biascore.models.registry import detector_folder
+from biascore.explain.explanation import MAX_TOKENS, Units
+from biascore.models.registry import AnyDetector, detector_folder
 from biascore.research.data.sentences import Dataset, Example, sentence_id
 from biascore.research.evaluation.attention_study import Study, holds_study, read_study
 from biascore.research.evaluation.run_settings import STUDY, Data, Settings, StudySettings
@@ -28,7 +29,7 @@ TOP_WORDS = 3
 
 
 def run_study(
-    models: Sequence[Explainable], data: Dataset, folder: Path, *, sentences: int, seed: int
+    models: Sequence[AnyDetector], data: Dataset, folder: Path, *, sentences: int, seed: int
 ) -> Study:
     """Saves after every sentence, and goes on from what `folder` holds."""
     settings = Settings(
@@ -58,7 +59,7 @@ def _job(settings: Settings) -> dict[str, Any]:
     return given | {"seed": settings.seed} | structs.asdict(settings.study)
 
 
-def _sample(models: Sequence[Explainable], data: Dataset, seed: int) -> list[Example]:
+def _sample(models: Sequence[AnyDetector], data: Dataset, seed: int) -> list[Example]:
     usable = {
         row.text: row
         for row in data.test or data.rows
@@ -70,17 +71,16 @@ def _sample(models: Sequence[Explainable], data: Dataset, seed: int) -> list[Exa
     return random.Random(seed).sample(list(usable.values()), len(usable))
 
 
-def _measure(model: Explainable, example: Example, seed: int) -> pd.DataFrame:
+def _measure(model: AnyDetector, example: Example, seed: int) -> pd.DataFrame:
     text, words = example.text, find_words(example.text)
-    units = Units(tuple(text[start:end] for start, end in words), tuple(words))
-    marks = np.array(example.marks(words))
+    units, marks = Units.at(text, words), np.array(example.marks(words))
     attention, gradients = attend(model, text), integrated_gradients(model, text)
     shuffler = np.random.default_rng([seed, int(sentence_id(text), 16)])
     rankings = {
         "attention": attention.strip(units),
         "rollout": attention.rollout(units),
-        "gradients": gradients.on(units),
-        "leave_one_out": np.array(list(leave_one_out(model, text).values())),
+        "gradients": gradients.strip(units),
+        "leave_one_out": leave_one_out(model, text).strip(units),
         "random": shuffler.random(len(words)),
     }
     tops = [np.argsort(-scores, kind="stable")[:TOP_WORDS] for scores in rankings.values()]

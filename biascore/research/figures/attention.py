@@ -3,109 +3,68 @@
 They are laid out in pixels, so that every word has room on the screen and in a download.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.subplots import make_subplots
 
-from biascore.explain.attention import Attention, Units
+from biascore.explain.explanation import Explanation, Units
 from biascore.report import Finding
 from biascore.research.figures.plots import COLOURS, as_text, framed, saved_at, text_width
 
-ATTENTION, ROLLOUT, FINDINGS = "attention", "rollout", "findings"
-_WEIGHT_COLOURS = "Viridis"
-_SIGNED_COLOURS = "RdBu_r"
 _FINDING_COLOURS = [[0, "rgba(138, 143, 152, 0.15)"], [1, COLOURS[0]]]
 _LONGEST_WORD = 60
 _FONT = 13
 _WORDS_IN_A_LINE, _COLUMN, _TITLE, _STRIP, _COLOUR_BAR = 36, 24, 24, 34, 86
 _CELL, _CELL_FONT, _WIDEST_PAIR = 15, 12, 1100
 _SLANT = 0.71  # A label at 45 degrees takes this much of its length, across and down.
+_BAR = {"ypad": 0, "x": 1, "xpad": 8, "thickness": 10, "tickfont_size": 11, "yanchor": "top"}
+_HOVER = "%{customdata}: %{z:.4f}<extra></extra>"
 
-# The name of a row of strips is "model: measure".
-Strips = list[tuple[str, Any]]
+Strips = dict[str, Any]  # each strip's values, by "model: measure"
 
 
 def shown_words(words: Iterable[str]) -> list[str]:
     return [w if len(w) <= _LONGEST_WORD else f"{w[: _LONGEST_WORD - 1]}…" for w in words]
 
 
-def measured(measure: str, rows: Iterable[tuple[str, np.ndarray]]) -> Strips:
-    return [(f"{model}: {measure}", values) for model, values in rows]
+def strips_of(found: Iterable[Explanation], units: Units) -> Strips:
+    return {f"{one.model}: {one.measure}": one.strip(units) for one in found}
 
 
-def compared(measure: str, rows: list[tuple[str, np.ndarray]]) -> Strips:
-    (a, first), (b, second) = rows
-    return measured(measure, rows) + measured("difference", [(f"{a} less {b}", first - second)])
-
-
-def paper_view(maps: Sequence[Attention], units: Units) -> Strips:
-    return compared(ATTENTION, [(one.model, one.strip(units)) for one in maps])
+def with_difference(strips: Strips) -> Strips:
+    """Of the first strip and the last."""
+    names, rows = [name.rpartition(": ")[0] for name in strips], list(strips.values())
+    return strips | {f"{names[0]} less {names[-1]}: difference": rows[0] - rows[-1]}
 
 
 def findings_strip(units: Units, model: str, findings: Sequence[Finding]) -> Strips:
     """Each word has the score and the reason of the finding that it is in, or 0 and none."""
     found = [next((f for f in findings if f.span.overlaps(at)), None) for at in units.spans]
-    scores = np.array([f.score if f else 0.0 for f in found])
-    reasons = [f.reason if f else "" for f in found]
-    return [(f"{model}: {FINDINGS}", scores), (f"{model}: reason", reasons)]
+    scores = {f"{model}: findings": [f.score if f else 0.0 for f in found]}
+    return scores | {f"{model}: reason": [f.reason if f else "" for f in found]}
 
 
 def strips_table(units: Units, strips: Strips) -> pd.DataFrame:
-    table = pd.DataFrame({"position": range(1, len(units.labels) + 1), "word": units.labels})
-    for name, values in strips:
-        table.insert(len(table.columns), name, values, allow_duplicates=True)
-    return table
+    return pd.DataFrame(
+        {"position": range(1, len(units.labels) + 1), "word": units.labels} | strips
+    )
 
 
 def _word_axis(words: Sequence[str], size: int) -> dict[str, Any]:
     # By position, since an axis of categories would fold a repeated word into one column.
-    return {
-        "tickvals": list(range(len(words))),
-        "ticktext": list(map(as_text, words)),
-        "tickfont": {"size": size},
-        "ticks": "",
-        "showgrid": False,
-        "zeroline": False,
-        "automargin": False,
-        "fixedrange": True,
-    }
+    ticks = {"tickvals": list(range(len(words))), "ticktext": list(map(as_text, words))}
+    bare = dict.fromkeys(("showgrid", "zeroline", "automargin"), False)
+    return ticks | bare | {"tickfont_size": size, "ticks": "", "fixedrange": True}
 
 
-class _Sheet:
-    """A figure whose panels are placed by pixels from its top. Its width follows the page's."""
-
-    def __init__(self, height: float, left: float, right: float) -> None:
-        self.height = round(height)
-        margin = {"l": round(left), "r": round(right), "t": 0, "b": 0, "autoexpand": False}
-        self.layout: dict[str, Any] = {"height": self.height, "margin": margin, "annotations": []}
-        self.panels: list[go.Heatmap] = []
-
-    def span(self, top: float, size: float) -> tuple[float, float]:
-        return max(0, 1 - (top + size) / self.height), 1 - top / self.height
-
-    def colour_bar(self, top: float, size: float, **settings: Any) -> dict[str, Any]:
-        low, high = self.span(top, size)
-        place = {"y": low, "len": high - low, "yanchor": "bottom", "ypad": 0, "x": 1, "xpad": 8}
-        return place | {"thickness": 10, "tickfont": {"size": 11}} | settings
-
-    def add(self, title: str, heatmap: go.Heatmap, x: dict[str, Any], y: dict[str, Any]) -> None:
-        number = len(self.panels) + 1 if self.panels else ""
-        self.panels.append(heatmap.update(xaxis=f"x{number}", yaxis=f"y{number}"))
-        self.layout[f"xaxis{number}"] = x | {"anchor": f"y{number}"}
-        self.layout[f"yaxis{number}"] = y | {"anchor": f"x{number}"}
-        self.layout["annotations"].append(
-            {"text": title, "showarrow": False, "align": "left", "font": {"size": _FONT}}
-            | {"xref": "paper", "x": x["domain"][0], "xanchor": "left"}
-            | {"yref": "paper", "y": y["domain"][1], "yanchor": "bottom"}
-        )
-
-    def figure(self, width: float) -> go.Figure:
-        """`width` is the least that the panels need between the margins."""
-        margin = self.layout["margin"]
-        return saved_at(go.Figure(self.panels, self.layout), margin["l"] + width + margin["r"])
+def _sized(figure: go.Figure, width: float, height: float, **margin: float) -> go.Figure:
+    """`width` is the least that the panels need between the margins."""
+    figure.update_layout(height=height, margin={"r": _COLOUR_BAR, "autoexpand": False} | margin)
+    return saved_at(figure, margin["l"] + width + _COLOUR_BAR)
 
 
 def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
@@ -113,42 +72,48 @@ def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
     names = list(table.select_dtypes("float"))
     titles = [f"{name} ({note})" for name, note in zip(names, notes, strict=False)]
     titles += names[len(notes) :]
-    measures = [name.rpartition(": ")[2] for name in names]
+    measures = {name: name.rpartition(": ")[2] for name in names}
     lines = np.array_split(np.arange(len(table)), -(-len(table) // _WORDS_IN_A_LINE))
     words = [shown_words(table["word"].iloc[line]) for line in lines]
     reach = [[_SLANT * text_width(word, _FONT) for word in line] for line in words]
     # A word slants down to the left of its column, and the first ones reach into the margin.
     left = max(10, *(10 + r - _COLUMN * (i + 0.5) for line in reach for i, r in enumerate(line)))
     step = _TITLE + _STRIP
-    heights = [step * len(names) + max(line) + 24 for line in reach]
-    sheet = _Sheet(sum(heights), left, _COLOUR_BAR)
+    heights = [step * len(names) + round(max(line)) + 24 for line in reach]
+    figure, height = go.Figure(), sum(heights)
 
-    for number, line in enumerate(lines):
-        axis = _word_axis(words[number], _FONT) | {"tickangle": -45, "domain": (0, 1)}
-        axis["range"] = (-0.5, len(lines[0]) - 0.5)
-        for row, (name, measure) in enumerate(zip(names, measures, strict=True)):
-            top = sum(heights[:number]) + row * step + _TITLE
-            alike = [other for other, own in zip(names, measures, strict=True) if own == measure]
-            colours, ticks = _scale(measure, table.loc[_are_words(table["word"]), alike].to_numpy())
-            bar = sheet.colour_bar(
-                top, step * len(alike) - _TITLE, tickvals=ticks, tickformat=".2~r"
-            )
-            heatmap = go.Heatmap(
-                z=[table[name].iloc[line].tolist()],
-                customdata=[list(map(as_text, table["word"].iloc[line]))],
-                zmin=ticks[0],
-                zmax=ticks[-1],
-                xgap=1,
-                colorscale=colours,
-                colorbar=bar,
-                showscale=name == alike[0],
-                hoverongaps=False,
-                hovertemplate="%{customdata}: %{z:.4f}<extra></extra>",
-            )
-            x = axis | {"showticklabels": row == len(names) - 1}
-            y = {"visible": False, "fixedrange": True, "domain": sheet.span(top, _STRIP)}
-            sheet.add(as_text(titles[row] if number == 0 else name), heatmap, x, y)
-    return sheet.figure(max(_COLUMN * len(lines[0]), *(text_width(t, _FONT) for t in titles)))
+    for panel, (number, row) in enumerate(np.ndindex(len(lines), len(names)), 1):
+        name, part = names[row], table.iloc[lines[number]]
+        top = 1 - (sum(heights[:number]) + row * step + _TITLE) / height
+        alike = [other for other in names if measures[other] == measures[name]]
+        colours, ticks = _scale(measures[name], table.loc[_are_words(table["word"]), alike])
+        bar = {"y": top, "len": (step * len(alike) - _TITLE) / height, "tickformat": ".2~r"}
+        figure.add_heatmap(
+            z=[part[name].tolist()],
+            customdata=[list(map(as_text, part["word"]))],
+            zmin=ticks[0],
+            zmax=ticks[-1],
+            xgap=1,
+            colorscale=colours,
+            colorbar=_BAR | bar | {"tickvals": ticks},
+            showscale=name == alike[0],
+            hoverongaps=False,
+            hovertemplate=_HOVER,
+            xaxis=f"x{panel}",
+            yaxis=f"y{panel}",
+        )
+        x = _word_axis(words[number], _FONT) | {"tickangle": -45, "anchor": f"y{panel}"}
+        x |= {"range": (-0.5, len(lines[0]) - 0.5), "showticklabels": name == names[-1]}
+        y = {"visible": False, "fixedrange": True, "domain": (top - _STRIP / height, top)}
+        figure.update_layout({f"xaxis{panel}": x, f"yaxis{panel}": y})
+        figure.add_annotation(
+            text=as_text(name if number else titles[row]), y=top, yanchor="bottom"
+        )
+    figure.update_annotations(
+        x=0, xref="paper", yref="paper", xanchor="left", showarrow=False, font_size=_FONT
+    )
+    width = max(_COLUMN * len(lines[0]), *(text_width(title, _FONT) for title in titles))
+    return _sized(figure, width, height, l=left, t=0, b=0)
 
 
 def _are_words(labels: pd.Series) -> pd.Series:
@@ -156,21 +121,20 @@ def _are_words(labels: pd.Series) -> pd.Series:
     return labels.map(lambda label: any(map(str.isalnum, label)))
 
 
-def _scale(measure: str, values: np.ndarray) -> tuple[Any, list[float]]:
+def _scale(measure: str, values: pd.DataFrame) -> tuple[Any, list[float]]:
     """The colours, and the ticks from the lowest value to the highest."""
-    if measure == FINDINGS:
+    if measure == "findings":
         return _FINDING_COLOURS, [0, 1]
-    top = float(np.nanmax(np.abs(values))) or 1.0
-    if measure in (ATTENTION, ROLLOUT):
-        return _WEIGHT_COLOURS, [0, top / 2, top]
-    return _SIGNED_COLOURS, [-top, 0, top]
+    top = float(np.nanmax(values.abs())) or 1.0
+    is_signed = measure not in ("attention", "rollout")
+    return ("RdBu_r", [-top, 0, top]) if is_signed else ("Viridis", [0, top / 2, top])
 
 
-def matrices_table(units: Units, matrices: Sequence[tuple[str, np.ndarray]]) -> pd.DataFrame:
+def matrices_table(units: Units, matrices: Mapping[str, np.ndarray]) -> pd.DataFrame:
     return pd.DataFrame(
         [
             (title, source + 1, units.labels[source], target + 1, units.labels[target], weight)
-            for title, matrix in matrices
+            for title, matrix in matrices.items()
             for (source, target), weight in np.ndenumerate(matrix)
         ],
         columns=["view", "from_position", "from_word", "to_position", "to_word", "attention"],
@@ -179,35 +143,39 @@ def matrices_table(units: Units, matrices: Sequence[tuple[str, np.ndarray]]) -> 
 
 def matrices_figure(table: pd.DataFrame, notes: Sequence[str]) -> go.Figure:
     """Side by side where they fit on a page, and otherwise one above the other."""
-    views = list(table.groupby("view", sort=False))
+    views = dict(list(table.groupby("view", sort=False)))
     words = shown_words(table.drop_duplicates("to_position")["to_word"])
     room = 14 + max(text_width(word, _CELL_FONT) for word in words)
     side, gap, heading = max(380, _CELL * len(words)), 30, 44
     beside = room + len(views) * (side + gap) + _COLOUR_BAR <= _WIDEST_PAIR
-    width = len(views) * (side + gap) - gap if beside else side
-    step = heading + side + room
-    sheet = _Sheet(step if beside else step * len(views), room, _COLOUR_BAR)
-    axis = _word_axis(words, _CELL_FONT)
-    highest = table.loc[_are_words(table["to_word"]), "attention"].max()
+    rows, columns = (1, len(views)) if beside else (len(views), 1)
+    width, height = columns * (side + gap) - gap, rows * (heading + side + room)
+    figure = make_subplots(
+        rows,
+        columns,
+        shared_yaxes=True,
+        horizontal_spacing=gap / width,
+        vertical_spacing=(room + heading) / (height - room - heading) * (not beside),
+        subplot_titles=[f"{as_text(v)}<br>{as_text(n)}" for v, n in zip(views, notes, strict=True)],
+    )
     labels = list(map(as_text, words))
-
-    for index, ((view, rows), note) in enumerate(zip(views, notes, strict=True)):
-        start, top = (index * (side + gap), heading) if beside else (0, index * step + heading)
-        heatmap = go.Heatmap(
-            z=rows.pivot(index="from_position", columns="to_position", values="attention"),
+    for index, part in enumerate(views.values()):
+        figure.add_heatmap(
+            z=part.pivot(index="from_position", columns="to_position", values="attention"),
             customdata=[[f"{source} → {target}" for target in labels] for source in labels],
             zmin=0,
-            zmax=highest,
-            colorscale=_WEIGHT_COLOURS,
-            colorbar=sheet.colour_bar(top, min(side, 380)),
-            showscale=index == 0 or not beside,
-            hovertemplate="%{customdata}: %{z:.4f}<extra></extra>",
+            zmax=table.loc[_are_words(table["to_word"]), "attention"].max(),
+            colorscale="Viridis",
+            colorbar=_BAR | {"y": 1, "len": 380, "lenmode": "pixels"},
+            showscale=index == 0,
+            hovertemplate=_HOVER,
+            row=index // columns + 1,
+            col=index % columns + 1,
         )
-        x = axis | {"tickangle": -90, "domain": (start / width, (start + side) / width)}
-        y = axis | {"autorange": "reversed", "domain": sheet.span(top, side)}
-        y["showticklabels"] = start == 0
-        sheet.add(f"{as_text(view)}<br>{as_text(note)}", heatmap, x, y)
-    return sheet.figure(width)
+    axis = _word_axis(words, _CELL_FONT)
+    figure.update_xaxes(axis, tickangle=-90).update_yaxes(axis, autorange="reversed")
+    figure.update_annotations(font_size=_FONT)
+    return _sized(figure, width, height, l=room, t=heading, b=room)
 
 
 def overview_table(differences: np.ndarray) -> pd.DataFrame:
@@ -216,7 +184,7 @@ def overview_table(differences: np.ndarray) -> pd.DataFrame:
 
 
 def overview_figure(table: pd.DataFrame, title: str) -> go.Figure:
-    heatmap = go.Heatmap(
+    figure = go.Figure().add_heatmap(
         x=table["head"],
         y=table["layer"],
         z=table["difference"],
@@ -228,7 +196,6 @@ def overview_figure(table: pd.DataFrame, title: str) -> go.Figure:
         texttemplate="%{z:.2f}",
         hovertemplate="Layer %{y}, head %{x}: %{z:.3f}<extra></extra>",
     )
-    figure = go.Figure(heatmap).update_xaxes(dtick=1, showgrid=False)
-    figure.update_yaxes(dtick=1, showgrid=False)
+    figure.update_xaxes(dtick=1, showgrid=False).update_yaxes(dtick=1, showgrid=False)
     framed(figure, title, "Head", "Layer", 120 + 30 * table["layer"].max())
     return saved_at(figure, max(640, 140 + 40 * table["head"].max()))

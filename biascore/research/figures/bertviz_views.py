@@ -8,7 +8,8 @@ import json
 import re
 from typing import Literal
 
-from biascore.explain.attention import Attention, Units
+from biascore.explain.attention import Attention
+from biascore.explain.explanation import Units
 from biascore.research.figures.attention import shown_words
 from biascore.research.figures.plots import text_width
 from biascore.storage.paths import ASSETS

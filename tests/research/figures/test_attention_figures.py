@@ -18,7 +18,7 @@ def maps_of(text, layers=2, heads=2):
     tokens, random = Tokens(tuple(range(len(spans))), spans), np.random.default_rng(0)
     weights = random.dirichlet(np.ones(len(spans)), (2, layers, heads, len(spans)))
     return [
-        Attention(name, text, 0.7, True, tokens, ("<s>", "</s>"), own, 0)
+        Attention(name, text, 0.7, 0.5, tokens, ("<s>", "</s>"), own, 0)
         for name, own in zip("ab", weights, strict=True)
     ]
 
@@ -36,7 +36,8 @@ def test_strips_wrap_and_show_every_number_of_their_csv(count):
     maps = maps_of(words(count))
     units = units_of(maps)
     finding = Finding("w0", 0, 2, "drama", 0.9, False, "")
-    strips = draw.paper_view(maps, units) + draw.findings_strip(units, "ours", [finding])
+    paper_view = draw.with_difference(draw.strips_of(maps, units))
+    strips = paper_view | draw.findings_strip(units, "ours", [finding])
     table = draw.strips_table(units, strips)
     figure, csv = draw.strips_figure(table), saved(table)
 
@@ -58,7 +59,7 @@ def test_strips_wrap_and_show_every_number_of_their_csv(count):
 def test_matrices_and_the_overview_show_the_numbers_of_their_csv(count):
     maps = maps_of(words(count), layers=3)
     units = units_of(maps)
-    table = draw.matrices_table(units, [(one.model, one.matrix(units)) for one in maps])
+    table = draw.matrices_table(units, {one.model: one.matrix(units) for one in maps})
     figure = draw.matrices_figure(table, ["", ""])
     for view, source, _, target, _, weight in saved(table).to_numpy():
         drawn = figure.data["ab".index(view)].z[int(source) - 1][int(target) - 1]
@@ -74,15 +75,15 @@ def test_matrices_and_the_overview_show_the_numbers_of_their_csv(count):
 def test_punctuation_does_not_set_a_colour_scale():
     units = units_of(maps_of("It failed, badly."))
     weights = np.array([0.05, 0.1, 0.3, 0.05, 0.5])
-    strips = draw.strips_figure(draw.strips_table(units, [("a: attention", weights)]))
-    table = draw.matrices_table(units, [("a", np.tile(weights, (5, 1)))])
+    strips = draw.strips_figure(draw.strips_table(units, {"a: attention": weights}))
+    table = draw.matrices_table(units, {"a": np.tile(weights, (5, 1))})
     assert strips.data[0].zmax == draw.matrices_figure(table, [""]).data[0].zmax == 0.1
 
 
 def test_words_are_never_markup():
     maps = maps_of("The <b>plan</b> failed.")
     units = units_of(maps, special=True)
-    figure = draw.strips_figure(draw.strips_table(units, draw.paper_view(maps, units)))
+    figure = draw.strips_figure(draw.strips_table(units, draw.strips_of(maps, units)))
     assert "<" not in "".join(figure.layout.xaxis.ticktext)
     assert '"</s>"' not in bertviz_page(maps[0], units, "head")
 
