@@ -19,7 +19,8 @@ def evaluate(
 ) -> None:
     """Score fixed models on labelled rows.
 
-    It scores the test rows of a data set with a split, and otherwise every row.
+    It scores the test rows of a data set with a split, and otherwise every row. If they have
+    biased_words, it scores a model's phrases too.
 
     Args:
         models: Names, hub ids or folders.
@@ -31,7 +32,6 @@ def evaluate(
 
     from biascore.research.evaluation.evaluate import evaluate as score
 
-    run = score(
-        models, rows, out, paper_protocol=paper_protocol, threshold=threshold, device=device
+    print_run(
+        score(models, rows, out, paper_protocol=paper_protocol, threshold=threshold, device=device)
     )
-    print_run(run)

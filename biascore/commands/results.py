@@ -44,6 +44,7 @@ def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     import pandas as pd
 
     from biascore.research.evaluation import summaries
+    from biascore.research.evaluation.intervals import interval_table
     from biascore.research.figures.tables import formatted
 
     def show(table: pd.DataFrame, heading: str = "") -> None:
@@ -54,6 +55,7 @@ def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     rows = run.comparable()
     print(f"{run.name}: {run.fits_done} of {run.fits_planned} fits")
     show(summaries.model_scores(summaries.fold_scores(rows)))
+    show(interval_table(run, rows), "On pooled rows, with 95% intervals\n")
     if summaries.has_seen_rows(rows):
         show(summaries.seen_scores(rows))
     for column in by:

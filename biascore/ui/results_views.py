@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from biascore.research.evaluation import reported, summaries
+from biascore.research.evaluation.intervals import interval_table
 from biascore.research.evaluation.run_settings import Settings
 from biascore.research.evaluation.runs import SETTINGS, Run
 from biascore.research.figures import run_figures as draw
@@ -94,6 +95,8 @@ class Views:
             )
         st.subheader("Every measure", anchor=False)
         show_table("scores", scores)
+        st.subheader("On pooled rows, with 95% intervals", anchor=False)
+        show_table("intervals", interval_table(self.run, self.rows))
         if summaries.has_seen_rows(self.rows):
             st.subheader("What scoring on training rows adds", anchor=False)
             show_table("seen-and-unseen", summaries.seen_scores(self.rows))

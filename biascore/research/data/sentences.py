@@ -45,21 +45,18 @@ class Example:
     # The table's other cells, by column; never shown to a model.
     further: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
 
+    @property
+    def loaded(self) -> list[Span]:
+        """Every place where one of `words` stands."""
+        patterns = (rf"(?i)(?<!\w){re.escape(word)}(?!\w)" for word in self.words or ())
+        return sorted({Span(*at.span()) for one in patterns for at in re.finditer(one, self.text)})
+
     def marks(self, spans: Sequence[Span | None]) -> list[float]:
         """For each span, 1 inside a loaded word, 0 outside, and NaN when that is unknown."""
         if self.words is None:
             return [math.nan] * len(spans)
-        loaded = [
-            found.span()
-            for word in self.words
-            for found in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text, re.IGNORECASE)
-        ]
-        return [
-            float(any(start < span.end and span.start < end for start, end in loaded))
-            if span
-            else math.nan
-            for span in spans
-        ]
+        loaded = self.loaded
+        return [float(any(map(span.overlaps, loaded))) if span else math.nan for span in spans]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from biascore.research.evaluation import summaries
+from biascore.research.evaluation.intervals import interval_table
 from biascore.research.evaluation.runs import Run
 from biascore.research.figures.plots import COLOURS
 from biascore.research.figures.run_figures import fold_axis, fold_points
@@ -27,6 +28,7 @@ def write_for_print(run: Run, folder: Path, by: Sequence[str] = ()) -> list[str]
     folds = summaries.fold_scores(rows)
     scores = summaries.model_scores(folds)
     tables = {"f1": scores.filter(["Model", "Macro F1", "Standard error"]), "scores": scores}
+    tables["intervals"] = interval_table(run, rows)
     if comparisons := summaries.compare_all(rows):
         tables["comparisons"] = summaries.comparison_table(comparisons)
     for column in by:

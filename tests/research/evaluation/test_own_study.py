@@ -82,7 +82,7 @@ def test_the_guides_commands_go_from_a_spreadsheet_to_a_paper(tmp_path, monkeypa
     assert drawn == [pytest.approx(list(f1[model])) for model in run.models]
     assert set(pd.read_csv("paper/by-desk.csv")["Desk"]) == set(sheet["desk"])
     promised = re.findall(r"`([\w-]+\.(?:tex|csv|pdf))`[,| ]", GUIDE.split("| File in")[1])
-    assert len(promised) == 9
+    assert len(promised) == 11
     assert set(promised) <= {file.name for file in Path("paper").iterdir()}
 
 
@@ -99,7 +99,7 @@ def test_latex_compiles_whatever_the_models_are_called(tmp_path, monkeypatch, cl
     pairs = summaries.paired(read_run(Path("run")).comparable(), *names[:2])
     Path("mcnemar.tex").write_text(to_latex(summaries.mcnemar_table(pairs, *names[:2])), "utf-8")
     tables = "\n\n".join(rf"\input{{{file}}}" for file in Path().glob("*.tex"))
-    assert tables.count("input") == 5
+    assert tables.count("input") == 6
     Path("all.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{tables}\end{{document}}"
     )
