@@ -77,7 +77,7 @@ def _markdown(review: Review, options: Options) -> bytes:
 
 
 def _csv(rows: list[tuple[Any, ...]], columns: str) -> bytes:
-    from biascore.tables import csv_line
+    from biascore.tables.export import csv_line
 
     # A paste can end in half an emoji, which no encoding holds.
     return "".join(map(csv_line, [columns.split(), *rows])).encode("utf-8-sig", "replace")

@@ -16,7 +16,7 @@ from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.review.recast import configured
-from biascore.tables import csv_line
+from biascore.tables.export import csv_line
 from biascore.text.formats.looks import unformatted
 from biascore.ui import models, opening
 from biascore.ui.checks import check_of

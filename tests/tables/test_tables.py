@@ -14,8 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biascore.errors import InputError
-from biascore.tables import as_text_cell, open_table, read_sheets, to_csv
 from biascore.tables import formats as table_formats
+from biascore.tables import open_table, read_sheets, to_csv
+from biascore.tables.export import as_text_cell
 from shared_data import SHARED, needs_shared
 
 CLEAN = [
