@@ -8,14 +8,12 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-import biascore
 from biascore.analyzer import Analyzer, check_text
 from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.export.points import open_points
-from biascore.models.registry import DEFAULT
-from biascore.report.levels import NEWS, Level
+from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.storage import atomic
 from biascore.text.decoding import decode
@@ -33,16 +31,10 @@ def analyze(
     out: Path | None = None,
     suggest: bool = False,
     author: str = DEFAULT_AUTHOR,
-    profile: options.Profile = NEWS,
-    style: options.StyleFiles = (),
-    no_pack: options.PacksOff = (),
     min_level: Level | None = None,
     fail_on: Level | None = None,
     fail_above: options.Share | None = None,
-    threshold: options.Threshold = None,
-    detector: options.Detector = DEFAULT,
-    types: options.Types = DEFAULT,
-    device: options.Device = "auto",
+    how: options.Checking = options.AS_USUAL,
     float32: bool = False,
 ) -> int:
     """Find biased wording in articles.
@@ -61,8 +53,8 @@ def analyze(
             flagged in the writer's own words.
         float32: On CUDA, use full precision, as the default model and a CPU always do.
     """
-    _check_output(files, style, format, out)
-    rules = options.read_style(style, no_pack)
+    _check_output(files, how.style, format, out)
+    rules = how.read_style()
     analyzer, status = None, 0
     for name in files:
         try:
@@ -71,15 +63,13 @@ def analyze(
             complain(str(error))
             status = 2
             continue
-        analyzer = analyzer or biascore.load(
-            detector=detector, types=types, device=device, float32=float32
-        )
-        report = analyzer.analyze(text, style=rules, profile=profile)
+        analyzer = analyzer or how.load(float32=float32)
+        report = analyzer.analyze(text, style=rules, profile=how.profile)
         if layout_warning:
             report = replace(report, warnings=(layout_warning, *report.warnings))
         review = Review.of(report)
-        if threshold is not None:
-            review = review.at_threshold(threshold)
+        if how.threshold is not None:
+            review = review.at_threshold(how.threshold)
         for warning in () if format in ("text", "json") else review.report.warnings:
             complain(f"{name}: {warning}")
         if format == "json":

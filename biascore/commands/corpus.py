@@ -1,5 +1,6 @@
 """`biascore corpus`"""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -9,8 +10,7 @@ from cyclopts import Parameter
 
 from biascore.commands import options
 from biascore.errors import complain
-from biascore.models.registry import DEFAULT
-from biascore.report.levels import NEWS
+from biascore.models.registry import fingerprints
 
 _LISTED = 10
 _FORMAT_1_NOTES = {  # Keyed by whether the run had finished.
@@ -32,13 +32,7 @@ def corpus(
         list[str] | None, Parameter(consume_multiple=(0, 1), metavar="[ADDRESS]")
     ] = None,
     workers: options.Positive | None = None,
-    profile: options.Profile = NEWS,
-    style: options.StyleFiles = (),
-    no_pack: options.PacksOff = (),
-    threshold: options.Threshold = None,
-    detector: options.Detector = DEFAULT,
-    types: options.Types = DEFAULT,
-    device: options.Device = "auto",
+    how: options.Checking = options.AS_USUAL,
 ) -> None:
     """Score a whole collection of articles.
 
@@ -52,13 +46,13 @@ def corpus(
     """
     from biascore.research.collections.collection import output_table
     from biascore.research.collections.folder import read_settings
-    from biascore.research.collections.in_pool import score_in_pool
     from biascore.research.collections.inputs import open_source
-    from biascore.research.collections.job import Models, score_collection, score_here
-    from biascore.research.collections.on_ray import score_on_ray
+    from biascore.research.collections.job import Job, score_collection, score_here
+    from biascore.research.collections.scoring import Layout
+    from biascore.research.collections.workers import score_in_pool, score_on_ray
     from biascore.tables import open_table
 
-    rules = options.read_style(style, no_pack)
+    rules = how.read_style()
     source = open_source(articles, text_column=text_column, skip=out)
     for note in source.notes:
         complain(note)
@@ -67,22 +61,21 @@ def corpus(
             f"{source.name} is the table of {kind} from an earlier run. "
             "Each of its rows is scored afresh, as an article."
         )
-    engine = partial(score_here, device=device)
+    engine: Callable = score_here
     if ray is not None:
-        engine = partial(score_on_ray, address="".join(ray), workers=workers or 2, device=device)
+        engine = partial(score_on_ray, address="".join(ray), workers=workers or 2)
     elif workers and workers > 1:
-        engine = partial(score_in_pool, workers=workers, device=device)
-    models = Models(detector, types, threshold, profile)
+        engine = partial(score_in_pool, workers=workers)
     if (earlier := read_settings(out)) and not earlier.weights:
         complain(f"{out} {_FORMAT_1_NOTES[earlier.finished]}")
-    settings = score_collection(
-        source, out, models=models, style=rules, file_format=format, engine=engine
-    )
+    layout, models = Layout(tuple(source.columns), source.text_column), (how.detector, how.types)
+    job = Job(layout, *models, fingerprints(*models), how.threshold, rules, how.profile)
+    settings = score_collection(source, out, job, format, partial(engine, device=how.device))
     rows = settings.rows
     found = f", {rows['findings']:,} findings" if rows.get("findings") else ""
     files = ", ".join(settings.file_of(table) for table in rows if table != "problems")
     print(
-        f"{detector} scored {rows['articles'] - rows['problems']:,} of "
+        f"{how.detector} scored {rows['articles'] - rows['problems']:,} of "
         f"{rows['articles']:,} articles, from the column {source.text_column!r}: "
         f"{rows['sentences']:,} sentences{found}. In {out}, see {files}."
     )

@@ -1,16 +1,17 @@
 """Options that several commands share."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
+import biascore
 from biascore.errors import complain
-from biascore.report.levels import PROFILES
+from biascore.report.levels import NEWS, PROFILES
 from biascore.style import PACKS, Rule, Style, read_rules, summary
 from biascore.style.sheets import MAX_BYTES
 
@@ -52,27 +53,41 @@ Data = Annotated[
 ]
 Cache = Annotated[Path | None, Parameter(help="A folder that keeps the frozen layers' output.")]
 Out = Annotated[Path, Parameter(help="The folder to write to.")]
-StyleFiles = Annotated[
-    tuple[Path, ...],
-    Parameter(help="Your desk's table of term, status, replacement and note. May be repeated."),
-]
-Profile = Annotated[
-    str, Parameter(choices=[*PROFILES], help="The kind of copy, which sets what is only a note.")
-]
-PacksOff = Annotated[
-    tuple[str, ...],
-    Parameter(choices=[*PACKS, "all"], help="Switch off a bundled pack of rules. May be repeated."),
-]
 
 
-def read_style(files: Sequence[Path], packs_off: Sequence[str]) -> Style:
-    rules: list[Rule] = []
-    for file in files:
-        with file.open("rb") as stream:
-            read = read_rules(stream.read(MAX_BYTES + 1), file.name)
-        complain(f"{file.name} has {summary(read)}.")
-        rules += read
-    return Style(tuple(rules), tuple(PACKS if "all" in packs_off else packs_off))
+@Parameter(name="*", group="How to check")
+@dataclass(frozen=True)
+class Checking:
+    """
+    Args:
+        profile: The kind of copy, which sets what is only a note.
+        style: Your desk's table of term, status, replacement and note. May be repeated.
+        no_pack: Switch off a bundled pack of rules. May be repeated.
+    """
+
+    profile: Annotated[str, Parameter(choices=[*PROFILES])] = NEWS
+    style: tuple[Path, ...] = ()
+    no_pack: Annotated[tuple[str, ...], Parameter(choices=[*PACKS, "all"])] = ()
+    threshold: Threshold = None
+    detector: Detector = biascore.DEFAULT
+    types: Types = biascore.DEFAULT
+    device: Device = "auto"
+
+    def read_style(self) -> Style:
+        rules: list[Rule] = []
+        for file in self.style:
+            with file.open("rb") as stream:
+                read = read_rules(stream.read(MAX_BYTES + 1), file.name)
+            complain(f"{file.name} has {summary(read)}.")
+            rules += read
+        return Style(tuple(rules), tuple(PACKS if "all" in self.no_pack else self.no_pack))
+
+    def load(self, *, float32: bool = False) -> biascore.Analyzer:
+        models = {"detector": self.detector, "types": self.types}
+        return biascore.load(**models, device=self.device, float32=float32)
+
+
+AS_USUAL = Checking()
 
 
 def overridden(settings: Settings, **given: object) -> Settings:

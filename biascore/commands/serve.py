@@ -4,12 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-import biascore
 from biascore.commands import options
 from biascore.errors import InputError, complain
 from biascore.models.inference_queue import enable_queue
-from biascore.models.registry import DEFAULT
-from biascore.report.levels import NEWS
 
 
 def serve(
@@ -20,13 +17,7 @@ def serve(
     allow_origin: tuple[str, ...] = (),
     allow_host: tuple[str, ...] = (),
     upstream: str | None = None,
-    profile: options.Profile = NEWS,
-    style: options.StyleFiles = (),
-    no_pack: options.PacksOff = (),
-    threshold: options.Threshold = None,
-    detector: options.Detector = DEFAULT,
-    types: options.Types = DEFAULT,
-    device: options.Device = "auto",
+    how: options.Checking = options.AS_USUAL,
 ) -> None:
     """Underline findings in any editor that can use a LanguageTool server.
 
@@ -40,7 +31,7 @@ def serve(
         upstream: Send each text to this LanguageTool server too, and add its spelling matches.
     """
     from biascore.server.access import Access, is_loopback, origin_of
-    from biascore.server.app import Server, create_app
+    from biascore.server.app import create_app, listen, server_of
     from biascore.server.checker import Checker
     from biascore.server.upstream import Upstream
 
@@ -55,25 +46,21 @@ def serve(
             f"--upstream names this server's own port, {port}. Run LanguageTool on "
             "another, or give --port."
         )
-    rules = options.read_style(style, no_pack)
-    analyzer = biascore.load(detector=detector, types=types, device=device)
-    checker = Checker(analyzer, rules, threshold, profile)
+    rules, analyzer = how.read_style(), how.load()
+    checker = Checker(analyzer, rules, how.threshold, how.profile)
     enable_queue()
     checker.warm_up()
-    notes = list(analyzer.detector.warnings)
+    for warning in analyzer.detector.warnings:
+        complain(warning)
     if speller:
-        notes.append(f"Each text is also sent to {speller.url.netloc.decode()}, for spelling.")
+        complain(f"Each text is also sent to {speller.url.netloc.decode()}, for spelling.")
     if not private and access.token is None:
-        notes.append("Anyone who can reach this address can use the server. Guard it with --token.")
-
-    def announce(port: int) -> None:
-        for note in notes:
-            complain(note)
-        host = f"[{address}]" if ":" in address else address
-        print(f"Listening on http://{host}:{port} with the model {checker.detector}.")
-        print(
-            "Give an editor that address. LibreOffice and the browser add-on need /v2 after it.",
-            flush=True,
-        )
-
-    Server(create_app(checker, access, speller), address, port, announce).run()
+        complain("Anyone who can reach this address can use the server. Guard it with --token.")
+    server, listener = server_of(create_app(checker, access, speller)), listen(address, port)
+    host = f"[{address}]" if ":" in address else address
+    print(
+        f"Listening on http://{host}:{listener.getsockname()[1]} with the model {checker.detector}."
+        "\nGive an editor that address. LibreOffice and the browser add-on need /v2 after it.",
+        flush=True,
+    )
+    server.run([listener])

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from biascore.errors import InputError
-from biascore.server.errors import Refusal
 
 # Programs that the user installed. No web page can have such an origin.
 INSTALLED = r"(chrome|moz|safari-web)-extension://[\w.-]+|app://obsidian\.md"
@@ -51,7 +51,7 @@ class Access:
         host = re.sub(r":\d*$", "", headers.get("host", "")).lower()
         # A page can point its own name at this machine, but the name still shows here.
         if self.hosts is not None and not is_loopback(host) and host not in self.hosts:
-            raise Refusal(
+            raise HTTPException(
                 403,
                 "This server does not answer under that host name. Use localhost, or start it "
                 "with --allow-host and the name.",
@@ -64,7 +64,7 @@ class Access:
         else:
             foreign = origin not in self.origins and not re.fullmatch(INSTALLED, origin)
         if foreign:
-            raise Refusal(
+            raise HTTPException(
                 403,
                 "Web pages are not let in unless they are named. Start the server with "
                 f"--allow-origin {origin or 'and the origin of the page'}.",
@@ -80,8 +80,9 @@ class Access:
             request.path_params.get("token", ""),
         )
         if not any(hmac.compare_digest(x.strip().encode(), self.token.encode()) for x in given):
-            raise Refusal(
+            raise HTTPException(
                 401,
                 "This server needs its token. Give it as your editor's API key with any user name, "
                 "in the address as /TOKEN/v2, or in the header 'Authorization: Bearer TOKEN'.",
+                {"WWW-Authenticate": "Bearer"},
             )

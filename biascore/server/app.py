@@ -4,8 +4,8 @@ import asyncio
 import json
 import logging
 import re
+import socket
 import traceback
-from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -26,7 +26,6 @@ from biascore.server.access import INSTALLED, Access
 from biascore.server.answers import LANGUAGES
 from biascore.server.bodies import JSON, MAX_BODY_BYTES, read_article, read_body, read_fields
 from biascore.server.checker import Checker
-from biascore.server.errors import Refusal
 from biascore.server.openapi import Health, Problem, description
 from biascore.server.parameters import Article, check_length, declared, read_check
 from biascore.server.upstream import Upstream, merged, wants_spelling
@@ -59,8 +58,8 @@ def create_app(checker: Checker, access: Access, upstream: Upstream | None = Non
     async def admit(request: Request, call_next: RequestResponseEndpoint) -> Response:
         try:
             access.check_sender(request.headers)
-        except Refusal as refusal:
-            return _error(request, refusal.status, str(refusal))
+        except HTTPException as refusal:
+            return _error(request, refusal)
         # An address that was typed with a final slash reaches us with two.
         request.scope["path"] = re.sub("/+", "/", request.scope["path"]).removesuffix("/") or "/"
         return await call_next(request)
@@ -88,67 +87,49 @@ def create_app(checker: Checker, access: Access, upstream: Upstream | None = Non
         ),
         Middleware(BaseHTTPMiddleware, dispatch=_explain_errors),
     ]
-    return Starlette(
-        routes=routes, middleware=middleware, exception_handlers={HTTPException: _no_such_route}
+    handlers: Any = {HTTPException: _error}
+    return Starlette(routes=routes, middleware=middleware, exception_handlers=handlers)
+
+
+def server_of(app: Starlette) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # A GET has its text in the address.
+        log_level="critical",
+        lifespan="off",
+        ws="none",
+        http="h11",  # The other parser fails on an address longer than 64 KB.
+        h11_max_incomplete_event_size=MAX_BODY_BYTES,
     )
+    return uvicorn.Server(config)
 
 
-class Server(uvicorn.Server):
-    """Calls `on_ready` with its port once it listens."""
-
-    def __init__(
-        self, app: Starlette, address: str, port: int, on_ready: Callable[[int], None]
-    ) -> None:
-        config = uvicorn.Config(
-            app,
-            address,
-            port,
-            access_log=False,  # A GET has its text in the address.
-            log_level="critical",
-            lifespan="off",
-            ws="none",
-            http="h11",  # The other parser fails on an address longer than 64 KB.
-            h11_max_incomplete_event_size=MAX_BODY_BYTES,
-        )
-        super().__init__(config)
-        self._on_ready = on_ready
-
-    async def startup(self, sockets: Any = None) -> None:
-        try:
-            await super().startup(sockets)
-        except SystemExit as stop:
-            cause = getattr(stop.__context__, "strerror", None) or "it was refused"
-            raise InputError(
-                f"Cannot listen on {self.config.host}, port {self.config.port}: {cause}. "
-                "Choose another with --port or --address."
-            ) from None
-        self._on_ready(self.servers[0].sockets[0].getsockname()[1])
+def listen(address: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server((address, port), family=family)
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Choose another --port or --address.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or an answer waits 40 ms.
+    return listener
 
 
 async def _explain_errors(request: Request, call_next: RequestResponseEndpoint) -> Response:
     try:
         return await call_next(request)
-    except InputError as error:
-        return _error(request, error.status if isinstance(error, Refusal) else 400, str(error))
-    except ClientDisconnect:
-        return _error(request, 400, "The request was cut short. Send it again.")
+    except (InputError, ClientDisconnect) as error:
+        return _error(request, HTTPException(400, str(error)))
     except Exception as error:
         # The error's own message might quote the text, so only its kind and place are logged.
         place = "".join(traceback.format_tb(error.__traceback__))
         _log.error("A request failed with %s:\n%s", type(error).__name__, place)
-        return _error(request, 500, "The server failed on this text. Its log says where.")
+        return _error(request, HTTPException(500, "The server failed. Its log says where."))
 
 
-async def _no_such_route(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    response = _error(request, error.status_code, f"{error.detail}. {_ROUTES}")
-    response.headers.update(error.headers or {})
-    return response
-
-
-def _error(request: Request, status: int, message: str) -> Response:
+def _error(request: Request, error: HTTPException) -> Response:
     """LanguageTool's clients show an error's body as it is."""
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    status, headers = error.status_code, error.headers
+    message = f"{error.detail}. {_ROUTES}" if status in (404, 405) else error.detail
     if request.scope["path"].endswith("/analyze"):
         return Response(msgspec.json.encode(Problem(message)), status, headers, JSON)
     return PlainTextResponse(f"Error: {message}", status, headers)

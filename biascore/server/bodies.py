@@ -6,10 +6,10 @@ from email.message import Message
 from urllib.parse import parse_qsl
 
 import msgspec
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from biascore.errors import InputError
-from biascore.server.errors import Refusal
 from biascore.server.parameters import Article, CheckForm, parsed
 from biascore.text.decoding import decode, require_text
 from biascore.text.formats.limits import MEGABYTE
@@ -29,7 +29,7 @@ _OLD_LIBREOFFICE = re.compile(
 
 
 async def read_body(request: Request) -> bytes:
-    too_large = Refusal(
+    too_large = HTTPException(
         413, f"The request is past the limit of {MAX_BODY_BYTES // MEGABYTE} MB. Send less at once."
     )
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
@@ -67,7 +67,7 @@ def read_article(request: Request, body: bytes) -> tuple[dict[str, str], object]
         return fields, fields | {"text": text}
     if kind == FORM and "text" in fields:
         return fields, fields
-    raise Refusal(
+    raise HTTPException(
         400 if kind == FORM else 415,
         f"Set Content-Type to {PLAIN} and send the article itself, or to {JSON} and send "
         '{"text": "..."}. A form needs a field named text.',
@@ -84,7 +84,7 @@ def _content_type(request: Request) -> tuple[str, str | None]:
             charset = "windows-1252"
         "a".encode(charset or "utf-8")  # Some codecs, such as base64, are not for text.
     except (LookupError, ValueError) as error:
-        raise Refusal(415, f"The charset {charset!r} is not known. Send UTF-8.") from error
+        raise HTTPException(415, f"The charset {charset!r} is not known. Send UTF-8.") from error
     return header.get_content_type(), charset
 
 

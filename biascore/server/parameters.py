@@ -8,10 +8,10 @@ from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta
+from starlette.exceptions import HTTPException
 
 from biascore.errors import InputError
 from biascore.server.draft import Draft, Part
-from biascore.server.errors import Refusal
 from biascore.storage import Probability
 from biascore.text.formats.limits import MAX_CHARACTERS
 
@@ -101,7 +101,7 @@ def read_check(fields: Mapping[str, str]) -> Check:
 
 def check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        raise Refusal(
+        raise HTTPException(
             413,
             f"Your text exceeds the limit of {MAX_CHARACTERS:,} characters: it has {len(text):,}. "
             "Send it in parts.",

@@ -14,9 +14,9 @@ import streamlit as st
 from biascore.errors import InputError
 from biascore.research.collections.articles import Source
 from biascore.research.collections.collection import Collection, output_table
-from biascore.research.collections.folder import read_settings, require_whole
-from biascore.research.collections.from_documents import documents_source, is_document
+from biascore.research.collections.folder import read_settings
 from biascore.research.collections.from_tables import main_sheet, plain_text_column, table_source
+from biascore.research.collections.inputs import documents_source, is_document
 from biascore.research.collections.scoring import Layout, Rows, batches, score_batch
 from biascore.storage.paths import ASSETS, CORPUS_SETTING
 from biascore.tables import SUFFIXES, Table, open_sheets, open_table
@@ -124,21 +124,16 @@ def _stored(folder: Path, name: str) -> Opened:
 def _read_folder(folder: Path, name: str, version: object) -> Opened:
     """`version` makes the cache see a folder that has changed."""
     collection, settings = Collection.open(folder, name), read_settings(folder)
-    if settings is None:  # The table of articles was copied here alone.
-        return Opened(collection, {})
     details: dict[str, Callable[[], pd.DataFrame]] = {}
     warnings = []
-    for table in (table for table in _DETAILS if table in settings.tables):
+    for table in _DETAILS:
+        if not settings or table not in settings.tables:  # The articles may be here alone.
+            continue
         try:
-            require_whole(folder, settings, table)
-            details[table] = partial(_frame, folder / settings.file_of(table))
+            details[table] = open_table(settings.whole_table(folder, table)).frame
         except InputError as error:
             warnings.append(str(error))
     return Opened(collection, details, tuple(warnings))
-
-
-def _frame(file: Path) -> pd.DataFrame:
-    return open_table(file).frame()
 
 
 def _open(upload: Upload) -> Opened | None:

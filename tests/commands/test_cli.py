@@ -13,6 +13,7 @@ import pytest
 
 import biascore
 from biascore.commands.cli import app, main
+from biascore.commands.options import Checking
 from biascore.storage.paths import ASSETS
 from tiny import scripted_analyzer
 
@@ -73,7 +74,7 @@ def test_a_limit_that_is_no_share_is_quoted_as_it_was_typed(cli, draft):
     [
         (
             "analyse --no-pack age - b --no-pack crime",
-            {"files": ["-", "b"], "no_pack": ("age", "crime")},
+            {"files": ["-", "b"], "how": Checking(no_pack=("age", "crime"))},
         ),
         ("evaluate --models a b=c --out o", {"models": ("a", "b=c")}),
         ("attention --models a b -dash", {"models": ("a", "b"), "sentence": "-dash"}),

@@ -1,5 +1,4 @@
 import contextlib
-import queue
 import threading
 
 import httpx2
@@ -7,7 +6,7 @@ import pytest
 
 import tiny
 from biascore.server.access import Access
-from biascore.server.app import Server, create_app
+from biascore.server.app import create_app, listen, server_of
 from biascore.server.checker import Checker
 from biascore.style import Style
 
@@ -16,11 +15,11 @@ from biascore.style import Style
 def running(analyzer=None, *, style=None, upstream=None, **access):
     """A real server on a free port, and a client of it."""
     checker = Checker(analyzer or tiny.scripted_analyzer(), style or Style())
-    ports = queue.Queue()
-    server = Server(create_app(checker, Access(**access), upstream), "127.0.0.1", 0, ports.put)
-    thread = threading.Thread(target=server.run, daemon=True)
+    server = server_of(create_app(checker, Access(**access), upstream))
+    listener = listen("127.0.0.1", 0)
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
-    url = f"http://127.0.0.1:{ports.get(timeout=60)}"
     try:
         with Client(base_url=url, trust_env=False, timeout=120) as client:
             client.url = url

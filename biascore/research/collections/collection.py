@@ -11,7 +11,7 @@ import pandas as pd
 
 from biascore.errors import InputError
 from biascore.research.collections.dates import holds_dates
-from biascore.research.collections.folder import read_settings, require_whole
+from biascore.research.collections.folder import read_settings
 from biascore.research.collections.scoring import (
     ARTICLE_COLUMNS,
     FINDING_COUNTS,
@@ -64,15 +64,13 @@ class Collection:
     @classmethod
     def open(cls, path: Path, name: str | None = None) -> "Collection":
         """From the folder that `biascore corpus` wrote, or from its table of articles alone."""
-        file = path
-        if path.is_dir():
-            settings = read_settings(path)
-            if settings and settings.finished:
-                require_whole(path, settings, "articles")
-            names = [settings.file_of("articles")] if settings else _ARTICLE_FILES
-            file = next((path / each for each in names if (path / each).is_file()), path)
-            if file is path or (settings and not settings.finished):
-                raise InputError(f"{path} has no finished run. Let `biascore corpus` finish first.")
+        file: Path | None = path
+        if path.is_dir() and (settings := read_settings(path)):
+            file = settings.whole_table(path, "articles") if settings.finished else None
+        elif path.is_dir():
+            file = next(filter(Path.is_file, map(path.joinpath, _ARTICLE_FILES)), None)
+        if not file:
+            raise InputError(f"{path} has no finished run. Let `biascore corpus` finish first.")
         return cls.of(open_table(file).frame(), name or path.resolve().name)
 
     @classmethod

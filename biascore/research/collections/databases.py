@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import NamedTuple
 
-import lxml.html
 import pandas as pd
 
 from biascore.text.words import QUOTATION_INDENT
@@ -30,11 +29,9 @@ _FACTIVA_TRAILER = re.compile(
 )
 _LENGTH = re.compile(r"(?:WC\s+)?[\d,]+ words")
 _COPYRIGHT = re.compile(r"©|\([cC]\)|[Cc]opyright|COPYRIGHT|[Rr]ights [Rr]eserved")
-_BLOCKS = ("p", "div", "td", "tr", "li", "h1", "h2", "h3", "h4", "hr", "blockquote", "pre")
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(NamedTuple):
     """With no body, the story could not be told from the labels round it."""
 
     outlet: str = ""
@@ -62,28 +59,15 @@ def split_export(text: str) -> list[Story]:
     if len(stories) < 2 and not any(story.body for story in stories):
         return []
     return [
-        replace(story, body="\n".join(quoted.get(line, line) for line in story.body.split("\n")))
+        story._replace(body="\n".join(quoted.get(line, line) for line in story.body.split("\n")))
         for story in stories
     ]
-
-
-def all_text(html: str) -> str:
-    """The reader of web pages looks for one article, and would drop the labels and the rest."""
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
-    root = lxml.html.document_fromstring(f"{html}<p>".encode(errors="replace"), parser)
-    for element in list(root.iter("head", "script", "style")):
-        element.drop_tree()
-    for element in root.iter():
-        edge = "\n\n" if element.tag in _BLOCKS else "\n" if element.tag == "br" else ""
-        element.text = edge + re.sub(r"\s+", " ", element.text or "")
-        element.tail = edge + re.sub(r"\s+", " ", element.tail or "")
-    return str(root.text_content())
 
 
 def _ended(parts: list[str], read: Callable[[list[str]], Story]) -> list[Story]:
     """After the last mark comes a summary of the search, or a story that was cut short."""
     *stories, rest = (read(_lines(part)) for part in parts)
-    return [*stories, Story(rest.outlet, rest.date, rest.headline)] if rest.date else stories
+    return [*stories, rest._replace(body="")] if rest.date else stories
 
 
 def _lines(text: str) -> list[str]:

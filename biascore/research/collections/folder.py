@@ -1,27 +1,19 @@
-"""The output folder of `biascore corpus`: its `corpus.json`, its lock and its tables."""
+"""The output folder of `biascore corpus`: its `corpus.json`, and the tables that it counts."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
-
 from biascore.errors import InputError
 from biascore.report.levels import NEWS
-from biascore.research.collections.scoring import TABLES, Row
-from biascore.storage import Count, Probability, atomic, read_json
-from biascore.tables import csv_line, open_table
+from biascore.research.collections.scoring import TABLES
+from biascore.storage import Count, Probability, read_json
+from biascore.tables import open_table
 
 FORMAT = 2
 SETTINGS = "corpus.json"
-BATCHES = ".batches"
-_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
-
 FileFormat = Literal["csv", "parquet"]
 
 
@@ -57,71 +49,30 @@ class Settings:
     def file_of(self, table: str) -> str:
         return f"{table}.{self.file_format}"
 
+    def whole_table(self, folder: Path, table: str) -> Path:
+        """It may have been saved again with more columns, so rows are counted, not bytes."""
+        file = folder / self.file_of(table)
+        if fault := _fault(file, self.rows[table]) if file.is_file() else "is missing":
+            raise InputError(
+                f"{file} {fault}. Restore it from a good copy, or score again with a new --out."
+            )
+        return file
+
 
 def read_settings(folder: Path) -> Settings | None:
     file = folder / SETTINGS
     return read_json(file, Settings, newest=FORMAT) if file.exists() else None
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its process ends, so a killed run never blocks the next."""
-    (folder / BATCHES).mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / BATCHES / "lock")
+def _fault(file: Path, expected: int) -> str:
     try:
-        held = lock.acquire(timeout=0)
-    except Timeout as error:
-        raise InputError(
-            f"Another run is writing to {folder}. Wait for it, or choose another folder for --out."
-        ) from error
-    with held:
-        yield
-
-
-def require_whole(folder: Path, settings: Settings, table: str) -> None:
-    """A table may have been saved again with more columns, so rows are counted, not bytes."""
-    file, expected = folder / settings.file_of(table), settings.rows[table]
-    if not file.is_file():
-        fault = "is missing"
-    elif (found := _count_rows(file)) is None:
-        fault = "is cut short or damaged"
-    elif found != expected:
-        fault = f"has {found:,} rows, where the run wrote {expected:,}"
-    else:
-        return
-    raise InputError(
-        f"{file} {fault}. Restore it from a good copy, or run `biascore corpus` with a new --out."
-    )
-
-
-def _count_rows(file: Path) -> int | None:
-    count = 0
-    try:
-        for row in open_table(file).rows():
-            if row.problem:
-                return None
-            count += 1
+        problems = Counter(row.problem for row in open_table(file).rows())
     except InputError:
-        return None
+        return "is cut short or damaged"
     with file.open("rb") as stream:
         stream.seek(-2, os.SEEK_END)
         # A CSV file that was cut inside its last row still has every row, but no last line end.
-        return count if file.suffix != ".csv" or b"\n" in stream.read() else None
-
-
-def write_table(file: Path, schema: dict[str, type], batches: Iterable[list[Row]]) -> int:
-    """Returns the number of rows."""
-    count = 0
-    with atomic(file) as scratch, scratch.open("wb") as out:
-        if file.suffix == ".parquet":
-            arrow = pa.schema({name: _ARROW_TYPES[kind] for name, kind in schema.items()})
-            with pq.ParquetWriter(out, arrow) as writer:
-                for rows in filter(None, batches):
-                    writer.write_table(pa.Table.from_pylist(rows, arrow))
-                    count += len(rows)
-        else:
-            out.write(csv_line(schema).encode("utf-8-sig"))
-            for rows in batches:
-                out.writelines(csv_line(row.values()).encode(errors="replace") for row in rows)
-                count += len(rows)
-    return count
+        if any(problems) or (file.suffix == ".csv" and b"\n" not in stream.read()):
+            return "is cut short or damaged"
+    found = problems.total()
+    return "" if found == expected else f"has {found:,} rows, where the run wrote {expected:,}"

@@ -3,105 +3,83 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 import biascore
 from biascore.errors import InputError, ModelError
 from biascore.models.memory import return_freed_memory
 from biascore.models.registry import fingerprints, revisions
-from biascore.report.levels import NEWS
 from biascore.research.collections.articles import Article, Source
-from biascore.research.collections.folder import (
-    BATCHES,
-    SETTINGS,
-    FileFormat,
-    Settings,
-    locked,
-    read_settings,
-    require_whole,
-    write_table,
-)
+from biascore.research.collections.folder import SETTINGS, FileFormat, Settings, read_settings
 from biascore.research.collections.scoring import TABLES, Layout, Rows, batches, score_batch
 from biascore.storage import atomic, require_same_job, write_json
 from biascore.style import Style
+from biascore.tables.export import csv_line
 
-Pending = Iterable[tuple[int, list[Article]]]  # Each batch has its number.
-Scored = Iterable[tuple[int, Rows]]
+BATCHES = ".batches"
+_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 
-
-@dataclass(frozen=True)
-class Models:
-    detector: str = biascore.DEFAULT
-    types: str = biascore.DEFAULT
-    threshold: float | None = None
-    profile: str = NEWS
+Batch = tuple[int, list[Article]]  # With its number.
+Pending, Scored = Iterable[Batch], Iterable[tuple[int, Rows]]
 
 
 @dataclass(frozen=True)
 class Job:
     """Everything but the articles that decides a batch's rows."""
 
-    models: Models
-    weights: tuple[str, str]
     layout: Layout
-    style: Style = field(default_factory=Style)
+    detector: str
+    types: str
+    weights: tuple[str, str]
+    threshold: float | None
+    style: Style
+    profile: str
 
 
 Engine = Callable[[Pending, Job], Scored]
 
 
 class Scorer:
-    """Holds one model, and scores one batch at a time."""
-
     def __init__(self, job: Job, device: str) -> None:
-        detector, types = job.models.detector, job.models.types
-        self._analyzer = biascore.load(detector=detector, types=types, device=device)
         self._job = job
-        if fingerprints(detector, types) != job.weights:  # A worker loads its own copy.
+        self._analyzer = biascore.load(detector=job.detector, types=job.types, device=device)
+        if fingerprints(job.detector, job.types) != job.weights:  # A worker loads its own copy.
             raise ModelError(
-                f"The weights of {detector} or {types} are not those that this run began with. "
-                "Put the same files on every machine."
+                f"The weights of {job.detector} or {job.types} are not those that this run began "
+                "with. Put the same files on every machine."
             )
 
-    def __call__(self, articles: list[Article]) -> Rows:
+    def score(self, batch: Batch) -> tuple[int, Rows]:
         return_freed_memory()
-        job, models = self._job, self._job.models
-        return score_batch(
-            self._analyzer, articles, job.layout, models.threshold, job.style, models.profile
-        )
+        (number, articles), job = batch, self._job
+        how = (job.layout, job.threshold, job.style, job.profile)
+        return number, score_batch(self._analyzer, articles, *how)
 
 
-def score_here(pending: Pending, job: Job, *, device: str = "auto") -> Scored:
-    scorer = Scorer(job, device)
-    return ((number, scorer(batch)) for number, batch in pending)
+def score_here(pending: Pending, job: Job, *, device: str) -> Scored:
+    return map(Scorer(job, device).score, pending)
 
 
 def score_collection(
-    source: Source,
-    folder: Path,
-    *,
-    models: Models | None = None,
-    style: Style | None = None,
-    file_format: FileFormat = "csv",
-    engine: Engine = score_here,
+    source: Source, folder: Path, job: Job, file_format: FileFormat, engine: Engine
 ) -> Settings:
     """Returns what `corpus.json` says. A finished folder is checked, and left as it is."""
-    models, style = models or Models(), style or Style()
-    weights = fingerprints(models.detector, models.types)
-    job = Job(models, weights, Layout(tuple(source.columns), source.text_column), style)
     settings = Settings(
         fingerprint=source.fingerprint,
         text_column=source.text_column,
-        **asdict(models),
-        weights=weights,
-        revisions=revisions(models.detector, models.types),
-        house_style=_digest(style.rules) if style.rules else "",
-        packs_off=style.packs_off,
+        **{name: getattr(job, name) for name in ("detector", "types", "weights", "threshold")},
+        profile=job.profile,
+        revisions=revisions(job.detector, job.types),
+        house_style=_digest(job.style.rules) if job.style.rules else "",
+        packs_off=job.style.packs_off,
         file_format=file_format,
         finished=False,
         input=source.name,
@@ -109,7 +87,14 @@ def score_collection(
     )
     # The first look needs no right to write. The second sees a run that finished in between.
     if not (finished := _finished(folder, settings)):
-        with locked(folder):
+        (folder / BATCHES).mkdir(parents=True, exist_ok=True)
+        try:  # The system frees the lock of a killed run.
+            lock = FileLock(folder / BATCHES / "lock").acquire(timeout=0)
+        except Timeout as error:
+            raise InputError(
+                f"Another run is writing to {folder}. Wait for it, or choose another --out."
+            ) from error
+        with lock:
             finished = _finished(folder, settings) or _run(source, folder, job, settings, engine)
     shutil.rmtree(folder / BATCHES, ignore_errors=True)
     return finished
@@ -123,7 +108,7 @@ def _finished(folder: Path, wanted: Settings) -> Settings | None:
         require_same_job(folder, _identity(known), _identity(wanted))
     if stored and stored.finished:
         for table in stored.tables:
-            require_whole(folder, stored, table)
+            stored.whole_table(folder, table)
         return stored
     ours = stored.tables if stored else []
     for table in TABLES:
@@ -151,7 +136,7 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
     parts: list[Path] = []
     with tqdm(total=source.count, unit="article", smoothing=0.1, delay=0.1) as bar:
 
-        def pending() -> Iterator[tuple[int, list[Article]]]:
+        def pending() -> Pending:
             for number, batch in enumerate(batches(source.articles())):
                 # Named for all that made it, so no other run can take it for its own.
                 parts.append(folder / BATCHES / f"{_digest(biascore.__version__, job, batch)}.json")
@@ -167,14 +152,7 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
                 scratch.write_text(json.dumps(rows))
             bar.update(len(rows["articles"]))
     write_json(folder / SETTINGS, settings)
-    counts = {
-        table: write_table(
-            folder / settings.file_of(table),
-            job.layout.schema(table),
-            (_read_part(part)[table] for part in parts),
-        )
-        for table in TABLES
-    }
+    counts = {t: _join(parts, t, job.layout, folder / settings.file_of(t)) for t in TABLES}
     if counts["articles"] != source.count:
         raise InputError(
             f"{source.name} changed while it was being scored. Delete {folder}, and start again."
@@ -182,6 +160,24 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
     finished = replace(settings, finished=True, rows=counts)
     write_json(folder / SETTINGS, finished)
     return finished
+
+
+def _join(parts: list[Path], table: str, layout: Layout, file: Path) -> int:
+    """Returns the number of rows."""
+    count, schema, saved = 0, layout.schema(table), (_read_part(part)[table] for part in parts)
+    with atomic(file) as scratch, scratch.open("wb") as out:
+        if file.suffix == ".parquet":
+            arrow = pa.schema({name: _ARROW_TYPES[kind] for name, kind in schema.items()})
+            with pq.ParquetWriter(out, arrow) as writer:
+                for rows in filter(None, saved):
+                    writer.write_table(pa.Table.from_pylist(rows, arrow))
+                    count += len(rows)
+        else:
+            out.write(csv_line(schema).encode("utf-8-sig"))
+            for rows in saved:
+                out.writelines(csv_line(row.values()).encode(errors="replace") for row in rows)
+                count += len(rows)
+    return count
 
 
 def _digest(*parts: object) -> str:

@@ -10,6 +10,7 @@ import pytest
 
 import biascore
 from biascore.research.collections import job, scoring
+from biascore.style import Style
 from biascore.tables import open_table
 from tiny import save_roberta_classifier, scripted_analyzer
 
@@ -100,7 +101,8 @@ def test_replaced_weights_are_another_model(corpus, tmp_path, meanwhile):
 
 
 def test_a_worker_with_other_weights_refuses():
-    theirs = job.Job(job.Models(), ("other", "other"), scoring.Layout(["text"], "text"))
+    layout, other = scoring.Layout(["text"], "text"), ("other", "other")
+    theirs = job.Job(layout, "biascore", "biascore", other, None, Style(), "news")
     with pytest.raises(biascore.BiascoreError, match="not those that this run began with"):
         job.Scorer(theirs, "cpu")
 

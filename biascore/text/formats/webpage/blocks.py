@@ -59,14 +59,14 @@ def pattern(name: str, around: str = "{}") -> re.Pattern[str]:
     return re.compile(around.format(f"(?:{entries})"), re.IGNORECASE)
 
 
-def parse(source: str, name: str) -> html.HtmlElement:
+def parse(source: str, name: str, most_tags: int = MAX_TAGS) -> html.HtmlElement:
     """The page without what is hidden."""
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     # lxml refuses to store control characters, and a page shows none.
     cleaned = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", source)
-    if len(re.findall(r"<[A-Za-z]", cleaned)) > MAX_TAGS:
+    if len(re.findall(r"<[A-Za-z]", cleaned)) > most_tags:
         raise InputError(
-            f"{name} has more than {MAX_TAGS:,} tags, which is the limit. "
+            f"{name} has more than {most_tags:,} tags, which is the limit. "
             "Save the browser's reader view, or paste the text."
         )
     page = etree.fromstring(cleaned.encode(), parser)
