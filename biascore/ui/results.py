@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from biascore.models.registry import REPRODUCTIONS
-from biascore.research.evaluation.answers import answers, headline_scores
+from biascore.research.evaluation import answers
 from biascore.research.evaluation.runs import SETTINGS, Run, read_run
 from biascore.research.evaluation.stored_tests import BABE_TEST
 from biascore.research.figures.run_figures import intervals
@@ -18,14 +18,14 @@ from biascore.ui.place import keep_place
 from biascore.ui.results_upload import uploaded_run
 from biascore.ui.results_views import Views
 
-_FOLDS, _HALVES, _PAPERS_WAY = "babe-5fold", "babe-5x2", "babe-paper-protocol"
 _TITLES = {
-    _FOLDS: "Five folds, trained afresh in each",
+    answers.FOLDS: "Five folds, trained afresh in each",
     "babe-5fold-by-article": "Five folds, with each article kept in one",
-    _HALVES: "Five repeats of two folds (5x2cv)",
+    answers.HALVES: "Five repeats of two folds (5x2cv)",
     BABE_TEST: "Finished models on BABE's test rows",
-    _PAPERS_WAY: "The authors' way, on training rows too",
+    answers.PAPERS_WAY: "The authors' way, on training rows too",
 }
+_TITLES |= {name + answers.FULL: f"{title} (full recipe)" for name, title in _TITLES.items()}
 _OF_A_RUN = ("a", "b", "threshold", "by", "page")
 _THRESHOLDS = ["own", *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
 
@@ -47,38 +47,38 @@ def show_results() -> None:
 
 
 @st.cache_resource(show_spinner=False)
-def _read(name: str) -> Run:
-    return read_run(RESULTS / name)
+def _stored() -> dict[str, Run]:
+    found = {file.parent.name: file.parent for file in sorted(RESULTS.glob(f"*/{SETTINGS}"))}
+    return {name: read_run(found[name]) for name in _TITLES | found if name in found}
 
 
 @st.cache_resource(show_spinner=False)
 def _answers() -> tuple[pd.DataFrame, dict[str, str]]:
-    headline = headline_scores(_read(_PAPERS_WAY))
-    return headline, answers(headline, _read(_FOLDS), _read(_HALVES))
+    return (headline := answers.headline_scores(_stored())), answers.answers(headline, _stored())
 
 
 def _show_answers() -> None:
     st.write(
         "Ghosh, Mosharafa and Groh (2025) trained a model, bias-detector, on BABE: 4,121 news "
-        "sentences that experts marked as biased or not. We trained small versions of it and its "
-        "rival, so “ours” never means the published weights. Scores are F1, where 1 is perfect."
+        "sentences that experts marked as biased or not. We trained our own versions of it and its "
+        "rival. Scores are F1, where 1 is perfect."
     )
     (headline, found), (words, figure) = _answers(), st.columns(2, gap="large")
     for question, answer in found.items():
         words.markdown(f"**{literal(question)}**  \n{literal(answer)}")
     with figure:
         show_figure("headline", intervals(headline, "F1, with 95% intervals"), headline)
+    st.caption(literal(answers.whose_scores(_stored())))
 
 
 def _shipped_run() -> Run:
     st.header("Look into one experiment", anchor=False)
-    stored = {file.parent.name for file in RESULTS.glob(f"*/{SETTINGS}")}
-    names = [*_TITLES, *sorted(stored - set(_TITLES))]
+    names = list(_stored())
     titles = [_TITLES.get(name, name) for name in names]
-    number = choose(st.selectbox, "Run", titles, "run", words=names, resets=_OF_A_RUN, width=380)
-    run = _read(names[number])
+    number = choose(st.selectbox, "Run", titles, "run", words=names, resets=_OF_A_RUN, width=420)
+    run = _stored()[names[number]]
     former = " word-adapter is our former default model." * ("word-adapter" in run.models)
-    st.caption(f"Stored as {run.name}. A name that ends in -repro is our reproduction.{former}")
+    st.caption(f"Stored as {run.name}. Small models end in -repro, and full ones in -full.{former}")
     return run
 
 

@@ -136,7 +136,7 @@ def test_results_open_with_the_answer_and_back_keeps_the_place(page, server):
     page.goto(f"{server}/Results")
     answer = page.locator("strong", has_text="macro F1")
     expect(answer).to_contain_text("after Holm's correction")
-    expect(page.get_by_text("Is it better than counting words?")).to_be_in_viewport()
+    expect(page.get_by_text("Is it better than counting words and word pairs?")).to_be_in_viewport()
     assert b"\\toprule" in saved(page, "f1", "tex")
     assert [word["text"] for word in words_in_download(page, "f1-by-fold")][:5] == list("12345")
 

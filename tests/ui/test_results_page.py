@@ -6,15 +6,18 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 from streamlit.testing.v1 import AppTest
 
 from biascore import stats
 from biascore.research.data.sentences import sentence_id
+from biascore.research.evaluation.run_settings import Settings
+from biascore.research.evaluation.runs import prediction_rows, write_run
 from biascore.research.figures.tables import to_latex
 from biascore.storage.paths import RESULTS
 from biascore.tables import open_table, to_csv
-from biascore.ui import results_views, scorecard
+from biascore.ui import results, results_views, scorecard
 
 SCORES, PAIRS, CURVES, GROUPS, ERRORS, SETTINGS, DEFAULT = map(str, range(7))
 MODELS = ["[new] model", "old_β", "third"]
@@ -149,15 +152,71 @@ def test_the_5x2_test_is_of_the_chosen_pair(study):
     assert list(page.dataframe[1].value["Difference"]) == pytest.approx(gaps)
 
 
-def test_the_page_opens_with_answers_from_the_stored_predictions():
-    rows = pd.read_csv(RESULTS / "babe-paper-protocol" / "predictions.csv")
-    rows = rows[rows["model"] == "bias-detector-repro"]
-    parts = (rows, rows[rows["seen"] == "unseen"])
-    seen, unseen = (f1_score(part["label"], part["probability"] >= 0.5) for part in parts)
+def f1_biased(rows):
+    return f"{f1_score(rows['label'], rows['probability'] >= rows['threshold']):.3f}"
+
+
+def test_the_page_opens_with_answers_from_every_stored_bias_detector():
     text = prose(show())
-    assert f"ours gets {seen:.3f}, and on sentences it never saw, {unseen:.3f}" in text
-    assert "is ahead (0.854 against 0.851), but only by what chance could give" in text
+    for kind, of_run, of_model in (("small", "", "-repro"), ("full", "-full", "-full")):
+        for run, way in (("paper-protocol", "scored their way"), ("test", "on unseen sentences")):
+            if (file := RESULTS / f"babe-{run}{of_run}" / "predictions.csv").exists():
+                rows = pd.read_csv(file).query(f"model == 'bias-detector{of_model}'")
+                assert re.search(f"Our {kind} model gets [^O]*{f1_biased(rows)} {way}", text)
+    assert "Not here. Trained on four fifths of BABE, our small model is ahead (0.854" in text
     assert "is behind (0.844 against 0.851), by more than chance" in text
+    assert "Yes. Trained on four fifths of BABE, our small model is ahead (0.854" in text
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    """Stores a made-up run where the page looks, from each model's count of errors in 100 rows."""
+
+    def store(name, errors, folds=1):
+        at = np.arange(100)
+        rows = pd.DataFrame({"text": at.astype(str), "label": at % 2})
+        rows["seen"] = np.where(at < 40, "unseen", "training")
+        rows = pd.concat(
+            prediction_rows(model, rows, (at + (at < wrong)) % 2, 0.5)
+            for model, wrong in errors.items()
+        )
+        models = {model: {"epochs": 3} for model in errors}
+        write_run(tmp_path / name, Settings(folds=folds, models=models), rows)
+        st.cache_resource.clear()
+
+    monkeypatch.setattr(results, "RESULTS", tmp_path)
+    yield store
+    st.cache_resource.clear()
+
+
+def test_the_answers_follow_whichever_runs_are_stored_and_name_their_models(store, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(results, "show_figure", lambda _, figure, __: drawn.append(figure.data[0]))
+    store("babe-paper-protocol", {"bias-detector-repro": 10})
+    text = prose(show())
+    assert "Our small model gets 0.900 scored their way, and 0.750 on unseen sentences." in text
+    assert "no run of that recipe is stored" in text and text.count("No stored run compares") == 2
+
+    store("babe-test-full", {"bias-detector-full": 12})
+    assert "on. Our full model gets 0.880 on unseen sentences. Our small" in prose(show())
+    store("babe-paper-protocol-full", {"bias-detector-full": 4})
+    text = prose(page := show(run="babe-test-full"))
+    assert "on. Our full model gets 0.960 scored their way, and 0.880 on unseen sentences." in text
+    assert "trained as in the paper, for at most 3 epochs" in text and "no run of" not in text
+    assert page.selectbox("address-run").value.endswith("test rows (full recipe)")
+    assert list(drawn[-1].x) == pytest.approx([0.9257, 0.96, 0.88, 0.9, 0.75])
+    assert [name.split()[1] for name in drawn[-1].y[1:]] == ["full", "full", "small", "small"]
+    assert min(drawn[-1].error_x.array) > 0
+
+    store("babe-5fold", {"bias-detector-repro": 10, "da-roberta-repro": 30, "tfidf": 12})
+    store("babe-5fold-full", {"bias-detector-full": 2, "tfidf": 30})
+    store("babe-5x2-full", {"bias-detector-full": 30, "da-roberta-full": 2}, folds=2)  # unfinished
+    text = prose(show())
+    assert (
+        "Yes. Trained on four fifths of BABE, our small model is ahead (0.900 against 0.7" in text
+    )
+    assert "our full model is ahead (0.980 against 0.700), by more than chance" in text
+    assert "Trained on half" not in text
 
 
 def test_each_models_own_threshold_is_named():

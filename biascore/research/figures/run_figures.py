@@ -43,15 +43,16 @@ def f1_by_fold(points: pd.DataFrame, title: str, span: tuple[float, float]) -> g
 
 
 def intervals(table: pd.DataFrame, title: str) -> go.Figure:
-    """The columns are a name, a score, and the two ends of its interval."""
-    names, scores, lows, highs = (table[column] for column in table)
+    """The columns are a model, how it was scored, the score, and the ends of its interval."""
+    models, ways, scores, lows, highs = (table[column] for column in table)
+    names = models + ",<br>" + ways
     bars = {"array": highs - scores, "arrayminus": scores - lows}
     figure = go.Figure().add_scatter(
         x=scores, y=names, error_x=bars, mode="markers+text", marker_size=10, **series(0, "")
     )
     figure.update_traces(texttemplate="%{x:.3f}", textposition="top center", cliponaxis=False)
     figure.update_yaxes(range=(len(table) - 0.5, -0.5))
-    return saved_at(framed(figure, title, str(scores.name), height=280), 560)
+    return saved_at(framed(figure, title, str(scores.name), height=130 + 50 * len(table)), 560)
 
 
 def confusion_table(rows: pd.DataFrame) -> pd.DataFrame:
