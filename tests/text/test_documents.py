@@ -299,7 +299,7 @@ def test_plain_text_loads_no_other_reader():
         text = documents.read_document(b"Le port rouvrira lundi. Il pleut.", "a")
         sentences.split_sentences(text), quotations.find_quotations(text)
         language.looks_english(text)
-        tables.csv_line(next(tables.open_table(b"term,note\\nfoe,x").rows()).cells.values())
+        tables.export.csv_line(next(tables.open_table(b"term,note\\nfoe,x").rows()).cells.values())
         print({heavy} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
