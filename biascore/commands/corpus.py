@@ -48,7 +48,7 @@ def corpus(
     from biascore.research.collections.folder import read_settings
     from biascore.research.collections.inputs import open_source
     from biascore.research.collections.job import Job, score_collection, score_here
-    from biascore.research.collections.scoring import Layout
+    from biascore.research.collections.scoring import Scoring
     from biascore.research.collections.workers import score_in_pool, score_on_ray
     from biascore.tables import open_table
 
@@ -68,8 +68,8 @@ def corpus(
         engine = partial(score_in_pool, workers=workers)
     if (earlier := read_settings(out)) and not earlier.weights:
         complain(f"{out} {_FORMAT_1_NOTES[earlier.finished]}")
-    layout, models = Layout(tuple(source.columns), source.text_column), (how.detector, how.types)
-    job = Job(layout, *models, fingerprints(*models), how.threshold, rules, how.profile)
+    scoring = Scoring(tuple(source.columns), source.text_column, how.threshold, rules, how.profile)
+    job = Job(scoring, how.detector, how.types, fingerprints(how.detector, how.types))
     settings = score_collection(source, out, job, format, partial(engine, device=how.device))
     rows = settings.rows
     found = f", {rows['findings']:,} findings" if rows.get("findings") else ""

@@ -44,9 +44,9 @@ def _as_typed(data: bytes, name: str) -> dict[str, Rows]:
         )
     suffix = PurePath(name).suffix.lower()
     if suffix in _TABLES:
-        from biascore.tables import read_sheets
+        from biascore.tables import open_sheets
 
-        return {title: [*rows.items()] for title, rows in read_sheets(data, name=name).items()}
+        return {one.sheet: [*one.as_typed().items()] for one in open_sheets(data, name=name)}
     # An article's reader refuses bad files, but it drops the columns that a table needs.
     text = read_document(data, name)
     if suffix == ".md":

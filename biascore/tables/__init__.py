@@ -11,15 +11,7 @@ from typing import TYPE_CHECKING
 from biascore.errors import InputError
 from biascore.tables.export import to_csv as to_csv
 from biascore.tables.formats import sheets_of
-from biascore.tables.header import (
-    KEYS,
-    Record,
-    Records,
-    Sheets,
-    first_rows,
-    is_data,
-    split_at_header,
-)
+from biascore.tables.header import KEYS, Record, Records, first_rows, is_data, split_at_header
 from biascore.tables.source import Source
 
 if TYPE_CHECKING:
@@ -42,7 +34,8 @@ class Row:
 
 class Table:
     def __init__(self, name: str, records: Callable[[], Records], sheet: str = "") -> None:
-        self.name, self.sheet, self._records = name, sheet, records
+        self.name, self._records = name, records
+        self.sheet = sheet  # Empty if the file is no workbook.
         rows = first_rows(records())
         header, below = split_at_header(rows)
         if header.problem:
@@ -106,6 +99,15 @@ class Table:
         index = pd.Index(list(cells), dtype="int64", name="row")
         return pd.DataFrame(list(cells.values()), index=index, columns=self.columns, dtype=str)
 
+    def as_typed(self) -> dict[int, list[str]]:
+        """The filled rows by number, titles and header too, for a caller that finds its own."""
+        with _reading(self.name):
+            filled = [record for record in self._records() if not record.empty]
+        for record in filled:
+            if problem := _problem(record):
+                raise InputError(f"{self.name}, row {record.number}: {problem}")
+        return {record.number: record.cells for record in filled}
+
     def _values(self, record: Record) -> list[str]:
         return [record.cells[at] if at < len(record.cells) else "" for at in self._positions]
 
@@ -134,23 +136,14 @@ def open_table(source: Path | bytes, *, name: str | None = None) -> Table:
 
 def open_sheets(source: Path | bytes, *, name: str | None = None) -> list[Table]:
     """A table for each sheet that has anything in it. The caller must `require_header`."""
-    with _sheets(source, name) as (name, sheets):
-        return [Table(name, records, title) for title, records in sheets.items()]
-
-
-def read_sheets(
-    source: Path | bytes, *, name: str | None = None
-) -> dict[str, dict[int, list[str]]]:
-    """Each sheet's filled rows by number, titles and header too, for a caller that finds its own.
-
-    A file that is no workbook has one sheet, named "". A malformed row is an InputError.
-    """
-    with _sheets(source, name) as (name, sheets):
-        filled = {title: [r for r in read() if not r.empty] for title, read in sheets.items()}
-    for record in (record for records in filled.values() for record in records):
-        if problem := _problem(record):
-            raise InputError(f"{name}, row {record.number}: {problem}")
-    return {title: {r.number: r.cells for r in records} for title, records in filled.items()}
+    content = source if isinstance(source, bytes) else Path(source)
+    name = name or ("The table" if isinstance(content, bytes) else content.name)
+    with _reading(name):
+        sheets = sheets_of(Source(content, name)).items()
+        tables = [Table(name, read, title) for title, read in sheets if first_rows(read())]
+    if not tables:
+        raise InputError(f"{name} is empty. Give a table with a header row and rows below it.")
+    return tables
 
 
 def require_column(table: Table, *names: str) -> str:
@@ -161,17 +154,6 @@ def require_column(table: Table, *names: str) -> str:
             f"Rename the right one to {names[0]!r}."
         )
     return column
-
-
-@contextmanager
-def _sheets(source: Path | bytes, name: str | None) -> Iterator[tuple[str, Sheets]]:
-    content = source if isinstance(source, bytes) else Path(source)
-    name = name or ("The table" if isinstance(content, bytes) else content.name)
-    with _reading(name):
-        sheets = sheets_of(Source(content, name))
-        if not (sheets := {title: read for title, read in sheets.items() if first_rows(read())}):
-            raise InputError(f"{name} is empty. Give a table with a header row and rows below it.")
-        yield name, sheets
 
 
 def _problem(record: Record) -> str | None:

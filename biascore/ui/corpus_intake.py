@@ -17,7 +17,7 @@ from biascore.research.collections.collection import Collection, output_table
 from biascore.research.collections.folder import read_settings
 from biascore.research.collections.from_tables import main_sheet, plain_text_column, table_source
 from biascore.research.collections.inputs import documents_source, is_document
-from biascore.research.collections.scoring import Layout, Rows, batches, score_batch
+from biascore.research.collections.scoring import Rows, Scoring, batches
 from biascore.storage.paths import ASSETS, CORPUS_SETTING
 from biascore.tables import SUFFIXES, Table, open_sheets, open_table
 from biascore.ui import models
@@ -63,11 +63,14 @@ class Upload:
         return main_sheet(self.sheets)
 
     def rows(self, table: str) -> pd.DataFrame:
-        assert self.source
-        columns = Layout(self.source.columns, self.source.text_column).schema(table)
         rows = [row for _, batch in sorted(self.batches.items()) for row in batch[table]]
         # As objects, counts with blanks among them stay whole numbers.
-        return pd.DataFrame(rows, columns=list(columns), dtype=object)
+        return pd.DataFrame(rows, columns=list(self.scoring.schema(table)), dtype=object)
+
+    @property
+    def scoring(self) -> Scoring:
+        assert self.source
+        return Scoring(tuple(self.source.columns), self.source.text_column)
 
 
 def choose_collection() -> Opened | None:
@@ -197,13 +200,13 @@ def _limit(name: str, texts: Iterable[str]) -> None:
 def _score(upload: Upload, source: Source) -> Collection:
     bar, scored = st.progress(0.0, "Loading the model…"), upload.batches
     try:
-        analyzer, layout = models.analyzer(), Layout(source.columns, source.text_column)
+        analyzer, scoring = models.analyzer(), upload.scoring
         # Two runs of the page can overlap, so a batch goes by its number and is never doubled.
         for number, batch in enumerate(batches(source.articles())):
             if number not in scored:
                 done = batch[0].number - 1
                 bar.progress(done / source.count, f"Scored {done} of {source.count} articles")
-                scored[number] = score_batch(analyzer, batch, layout)
+                scored[number] = scoring.rows(analyzer, batch)
     finally:
         bar.empty()
     return Collection.of(upload.rows("articles"), source.name)

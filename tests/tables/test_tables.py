@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from biascore.errors import InputError
 from biascore.tables import formats as table_formats
-from biascore.tables import open_table, read_sheets, to_csv
+from biascore.tables import open_sheets, open_table, to_csv
 from biascore.tables.export import as_text_cell
 from shared_data import SHARED, needs_shared
 
@@ -311,6 +311,9 @@ def test_exported_text_comes_back(texts, width):
 
 
 def test_raw_rows_of_every_sheet():
+    def read_sheets(data):
+        return {table.sheet: table.as_typed() for table in open_sheets(data)}
+
     book = xlsx(Banned=[["Words"], [], ["thug", 1]], Blank=[], Allowed=[["regime"]])
     assert read_sheets(book) == {
         "Banned": {1: ["Words"], 3: ["thug", "1"]},

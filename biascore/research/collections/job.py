@@ -4,9 +4,9 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,29 +19,23 @@ from biascore.models.memory import return_freed_memory
 from biascore.models.registry import fingerprints, revisions
 from biascore.research.collections.articles import Article, Source
 from biascore.research.collections.folder import SETTINGS, FileFormat, Settings, read_settings
-from biascore.research.collections.scoring import TABLES, Layout, Rows, batches, score_batch
+from biascore.research.collections.scoring import TABLES, Rows, Scoring, batches
 from biascore.storage import atomic, require_same_job, write_json
-from biascore.style import Style
 from biascore.tables.export import csv_line
 
 BATCHES = ".batches"
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 
 Batch = tuple[int, list[Article]]  # With its number.
-Pending, Scored = Iterable[Batch], Iterable[tuple[int, Rows]]
+Pending = Iterable[Batch]
+Scored = Iterable[tuple[int, Rows]]
 
 
-@dataclass(frozen=True)
-class Job:
-    """Everything but the articles that decides a batch's rows."""
-
-    layout: Layout
+class Job(NamedTuple):
+    scoring: Scoring
     detector: str
     types: str
     weights: tuple[str, str]
-    threshold: float | None
-    style: Style
-    profile: str
 
 
 Engine = Callable[[Pending, Job], Scored]
@@ -49,7 +43,7 @@ Engine = Callable[[Pending, Job], Scored]
 
 class Scorer:
     def __init__(self, job: Job, device: str) -> None:
-        self._job = job
+        self._scoring = job.scoring
         self._analyzer = biascore.load(detector=job.detector, types=job.types, device=device)
         if fingerprints(job.detector, job.types) != job.weights:  # A worker loads its own copy.
             raise ModelError(
@@ -59,9 +53,7 @@ class Scorer:
 
     def score(self, batch: Batch) -> tuple[int, Rows]:
         return_freed_memory()
-        (number, articles), job = batch, self._job
-        how = (job.layout, job.threshold, job.style, job.profile)
-        return number, score_batch(self._analyzer, articles, *how)
+        return batch[0], self._scoring.rows(self._analyzer, batch[1])
 
 
 def score_here(pending: Pending, job: Job, *, device: str) -> Scored:
@@ -72,14 +64,18 @@ def score_collection(
     source: Source, folder: Path, job: Job, file_format: FileFormat, engine: Engine
 ) -> Settings:
     """Returns what `corpus.json` says. A finished folder is checked, and left as it is."""
+    scoring, style = job.scoring, job.scoring.style
     settings = Settings(
         fingerprint=source.fingerprint,
         text_column=source.text_column,
-        **{name: getattr(job, name) for name in ("detector", "types", "weights", "threshold")},
-        profile=job.profile,
+        detector=job.detector,
+        types=job.types,
+        weights=job.weights,
+        threshold=scoring.threshold,
+        profile=scoring.profile,
         revisions=revisions(job.detector, job.types),
-        house_style=_digest(job.style.rules) if job.style.rules else "",
-        packs_off=job.style.packs_off,
+        house_style=_digest(style.rules) if style.rules else "",
+        packs_off=style.packs_off,
         file_format=file_format,
         finished=False,
         input=source.name,
@@ -152,7 +148,7 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
                 scratch.write_text(json.dumps(rows))
             bar.update(len(rows["articles"]))
     write_json(folder / SETTINGS, settings)
-    counts = {t: _join(parts, t, job.layout, folder / settings.file_of(t)) for t in TABLES}
+    counts = {t: _join(parts, t, job.scoring, folder / settings.file_of(t)) for t in TABLES}
     if counts["articles"] != source.count:
         raise InputError(
             f"{source.name} changed while it was being scored. Delete {folder}, and start again."
@@ -162,9 +158,9 @@ def _run(source: Source, folder: Path, job: Job, settings: Settings, engine: Eng
     return finished
 
 
-def _join(parts: list[Path], table: str, layout: Layout, file: Path) -> int:
+def _join(parts: list[Path], table: str, scoring: Scoring, file: Path) -> int:
     """Returns the number of rows."""
-    count, schema, saved = 0, layout.schema(table), (_read_part(part)[table] for part in parts)
+    count, schema, saved = 0, scoring.schema(table), (_read_part(part)[table] for part in parts)
     with atomic(file) as scratch, scratch.open("wb") as out:
         if file.suffix == ".parquet":
             arrow = pa.schema({name: _ARROW_TYPES[kind] for name, kind in schema.items()})

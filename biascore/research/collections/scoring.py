@@ -1,12 +1,12 @@
 """A batch of articles to the rows of the output tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from biascore.analyzer import Analyzer, check_text
 from biascore.errors import InputError
-from biascore.report import Finding, Report, Sentence
+from biascore.report import Finding, Report
 from biascore.report.levels import NEWS
 from biascore.report.sources import unnamed_share
 from biascore.research.collections.articles import Article
@@ -105,13 +105,17 @@ def batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """The user's columns keep their names. One of ours that clashes takes a prefix."""
+class Scoring:
+    """Everything but the model and the articles that decides a batch's rows."""
 
-    columns: Sequence[str]
+    columns: tuple[str, ...]
     text_column: str
+    threshold: float | None = None
+    style: Style = field(default_factory=Style)
+    profile: str = NEWS
 
     def schema(self, table: str) -> dict[str, type]:
+        """The user's columns keep their names. One of ours that clashes takes a prefix."""
         if table == "problems":
             return TABLES[table]
         theirs = [c for c in self.columns if table == "articles" or c != self.text_column]
@@ -123,55 +127,38 @@ class Layout:
             schema[name] = kind
         return schema
 
-
-def score_batch(
-    analyzer: Analyzer,
-    articles: Sequence[Article],
-    layout: Layout,
-    threshold: float | None = None,
-    style: Style | None = None,
-    profile: str = NEWS,
-) -> Rows:
-    threshold = analyzer.threshold if threshold is None else threshold
-    problems = {article.number: _problem(article, layout) for article in articles}
-    readable = [article for article in articles if not problems[article.number]]
-    texts = [article.cells[layout.text_column] for article in readable]
-    reports = iter(analyzer.analyze_many(texts, style=style or Style(), profile=profile))
-    names = {table: list(layout.schema(table)) for table in TABLES}
-    rows: Rows = {table: [] for table in TABLES}
-
-    def add(table: str, article: Article, values: Row) -> None:
-        values = values | {"article_number": article.number}
-        ours = [values[name] for name in TABLES[table]]
-        theirs = [article.cells[name] for name in names[table][: -len(ours)]]
-        if table != "articles":
-            theirs = [cell[:_REPEATED] + "…" * (len(cell) > _REPEATED) for cell in theirs]
-        rows[table].append(dict(zip(names[table], theirs + ours, strict=True)))
-
-    made_by = _made_by(analyzer) | {"threshold": threshold, "text_column": layout.text_column}
-    for article in articles:
-        if problem := problems[article.number]:
-            add("articles", article, _UNSCORED | made_by | {"problem": problem})
-            add("problems", article, {"where": article.where, "problem": problem})
-            continue
-        report = next(reports)
-        report = report if threshold == report.threshold else report.at_threshold(threshold)
-        report = Review.of(report).shown if style and style.rules else report
-        add("articles", article, _article_values(report) | made_by)
-        for number, sentence in enumerate(report.sentences, 1):
-            place = {"sentence_number": number}
-            add("sentences", article, place | _sentence_values(report, sentence))
-            for finding in sentence.findings:
-                add("findings", article, place | _finding_values(sentence, finding))
-    return rows
+    def rows(self, analyzer: Analyzer, articles: Sequence[Article]) -> Rows:
+        threshold = analyzer.threshold if self.threshold is None else self.threshold
+        problems = {a.number: a.problem or _fault(a.cells[self.text_column]) for a in articles}
+        texts = [a.cells[self.text_column] for a in articles if not problems[a.number]]
+        reports = iter(analyzer.analyze_many(texts, style=self.style, profile=self.profile))
+        names = {table: list(self.schema(table)) for table in TABLES}
+        made_by = _made_by(analyzer) | {"threshold": threshold, "text_column": self.text_column}
+        rows: Rows = {table: [] for table in TABLES}
+        for article in articles:
+            if problem := problems[article.number]:
+                values = _UNSCORED | {"where": article.where, "problem": problem}
+                found: Iterable = [("articles", None, values), ("problems", None, values)]
+            else:
+                report = next(reports)
+                report = report if threshold == report.threshold else report.at_threshold(threshold)
+                found = _values(Review.of(report).shown if self.style.rules else report)
+            for table, part, values in found:
+                values |= made_by | {"article_number": article.number}
+                ours = [values[n] if n in values else getattr(part, n) for n in TABLES[table]]
+                theirs = [article.cells[name] for name in names[table][: -len(ours)]]
+                if table != "articles":
+                    theirs = [cell[:_REPEATED] + "…" * (len(cell) > _REPEATED) for cell in theirs]
+                rows[table].append(dict(zip(names[table], theirs + ours, strict=True)))
+        return rows
 
 
-def _problem(article: Article, layout: Layout) -> str:
+def _fault(text: str) -> str:
     try:
-        check_text(article.cells[layout.text_column])
+        check_text(text)
     except InputError as error:
-        return article.problem or str(error)
-    return article.problem
+        return str(error)
+    return ""
 
 
 def _made_by(analyzer: Analyzer) -> Row:
@@ -184,11 +171,18 @@ def _made_by(analyzer: Analyzer) -> Row:
     }
 
 
-def _article_values(report: Report) -> Row:
+def _values(report: Report) -> Iterator[tuple[str, object, Row]]:
+    """Each row's table, its part of the report, and the cells that are not that part's fields."""
+
+    def counts(findings: Sequence[Finding]) -> Row:
+        if report.finding_offset is None:  # A 0 would read as clean copy.
+            return dict.fromkeys(FINDING_COUNTS)
+        quoted = sum(finding.quoted for finding in findings)
+        totals = len(findings), len(findings) - quoted, quoted
+        return dict(zip(FINDING_COUNTS, totals, strict=True))
+
     summary, words = report.summary, [word for s in report.flagged for word in s.words]
-    return {
-        "sentences": summary.sentences,
-        "biased": summary.biased,
+    values = counts(report.findings) | {
         "biased_writer": summary.writer,
         "biased_quoted": summary.quoted,
         "types": "|".join(sentence.main_type for sentence in report.flagged),
@@ -197,56 +191,36 @@ def _article_values(report: Report) -> Row:
         "warnings": " ".join(report.warnings),
         "problem": "",
         "word_count": len(find_words(report.text)),
-        **_finding_counts(report, report.findings),
         "phrases": "|".join(map(_listed_phrase, report.findings)),
         "source_count": sum(source.kind != "unclear" for source in report.sources),
         "unnamed_share": round(unnamed_share(report.sources), 3) if report.sources else None,
     }
+    yield "articles", summary, values
+    for number, sentence in enumerate(report.sentences, 1):
+        values = counts(sentence.findings) | {
+            "sentence_number": number,
+            "probability": round(sentence.probability, 4),
+            "biased": int(sentence.biased),
+            "types": "|".join(kind.name for kind in sentence.types),
+            "words": "|".join(word.text for word in sentence.words),
+        }
+        yield "sentences", sentence, values
+        for finding in sentence.findings:
+            values = {
+                "sentence_number": number,
+                "clear": int(finding.clear),
+                "voice": _voice(finding),
+                "rule": finding.rule or "",
+                "fixes": "|".join(fix.replacement or DELETE for fix in finding.fixes),
+                "sentence": excerpt_round(sentence.text, finding.span.shifted(-sentence.start)),
+            }
+            yield "findings", finding, values
 
 
 def _listed_phrase(finding: Finding) -> str:
     """With these, the table of articles is all that the Corpus page needs."""
     source, words = "rule" if finding.rule else "model", " ".join(finding.text.split())
     return f"{finding.start}:{finding.reason}:{_voice(finding)}:{source}:{words.replace('|', '/')}"
-
-
-def _sentence_values(report: Report, sentence: Sentence) -> Row:
-    return {
-        "text": sentence.text,
-        "start": sentence.start,
-        "end": sentence.end,
-        "probability": round(sentence.probability, 4),
-        "biased": int(sentence.biased),
-        "voice": sentence.voice,
-        "types": "|".join(kind.name for kind in sentence.types),
-        "words": "|".join(word.text for word in sentence.words),
-        **_finding_counts(report, sentence.findings),
-    }
-
-
-def _finding_counts(report: Report, findings: Sequence[Finding]) -> Row:
-    """Counts are blank for a detector that gives no findings, where 0 would read as clean copy."""
-    if report.finding_offset is None:
-        return dict.fromkeys(FINDING_COUNTS)
-    quoted = sum(finding.quoted for finding in findings)
-    return dict(zip(FINDING_COUNTS, (len(findings), len(findings) - quoted, quoted), strict=True))
-
-
-def _finding_values(sentence: Sentence, finding: Finding) -> Row:
-    return {
-        "text": finding.text,
-        "start": finding.start,
-        "end": finding.end,
-        "reason": finding.reason,
-        "score": finding.score,
-        "clear": int(finding.clear),
-        "voice": _voice(finding),
-        "rule": finding.rule or "",
-        "message": finding.message,
-        "fixes": "|".join(fix.replacement or DELETE for fix in finding.fixes),
-        "sentence": excerpt_round(sentence.text, finding.span.shifted(-sentence.start)),
-        "level": finding.level,
-    }
 
 
 def _voice(finding: Finding) -> str:

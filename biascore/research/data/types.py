@@ -6,11 +6,7 @@ from pathlib import Path
 
 from biascore.errors import InputError
 from biascore.report.bias_types import TYPE_LABELS
-from biascore.research.data.sentences import (
-    TEXT_COLUMNS,
-    parse_split,
-    parse_text,
-)
+from biascore.research.data.sentences import TEXT_COLUMNS, parse_split, parse_text
 from biascore.storage.paths import ASSETS
 from biascore.tables import open_table, require_column
 

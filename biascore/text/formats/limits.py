@@ -30,7 +30,7 @@ def too_large_unpacked(name: str) -> InputError:
 
 
 @contextmanager
-def unpacking(name: str, too_large: type[Exception], damaged: str) -> Iterator[None]:
+def unpacking(name: str, damaged: str, *too_large: type[Exception]) -> Iterator[None]:
     """A library's errors as ours. A damaged file makes one raise almost any type."""
     try:
         yield

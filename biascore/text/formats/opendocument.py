@@ -29,7 +29,7 @@ _NOT_SHOWN = (
 
 def read_opendocument(data: bytes, name: str, limit: int) -> str:
     damaged = f"{name} is damaged or is not an OpenDocument file. Save it again, or paste its text."
-    with unpacking(name, SecurityError, damaged):
+    with unpacking(name, damaged, SecurityError):
         _check_package(data, name)
         document = Document(io.BytesIO(data))
         if document.body.tag != "office:text":

@@ -12,7 +12,7 @@ from striprtf.striprtf import rtf_to_text
 
 from biascore.errors import InputError
 from biascore.text.decoding import decode
-from biascore.text.formats.limits import MAX_CHARACTERS, check_length
+from biascore.text.formats.limits import MAX_CHARACTERS, check_length, unpacking
 from biascore.text.formats.looks import Look, as_text, raised
 
 MAX_MARKUP = 1_000_000  # Control words, braces and stretches of text, for each MAX_CHARACTERS.
@@ -46,23 +46,17 @@ class _Group:
 
 
 def read_rtf(data: bytes, name: str, limit: int) -> str:
-    damaged = InputError(
-        f"{name} is damaged or is not a Rich Text file. Save it again, or paste its text."
-    )
+    damaged = f"{name} is damaged or is not a Rich Text file. Save it again, or paste its text."
     source = data.decode("latin-1").lstrip("ï»¿ \t\r\n")
     if not (head := re.match(r"\{\\rtf\d*\s*(?:\\([a-z]+))?", source)):
-        raise damaged
-    try:
+        raise InputError(damaged)
+    with unpacking(name, damaged):
         markup = _rearranged(_tokens(source, name, limit)).encode("latin-1")
         # The format is ASCII, but some programs write other characters without escaping them.
         page = _CODE_PAGES.get("mac" if "\\ansicpg10000" in source[:99] else head[1])
         text = rtf_to_text(markup.decode(page) if page else decode(markup, name), page or "cp1252")
         # Characters beyond U+FFFF are stored in two halves.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    except InputError:
-        raise
-    except (ValueError, LookupError, OverflowError, TypeError) as error:
-        raise damaged from error
     text = re.sub(f"{_UP}([^{_UP}]*?){_DOWN}|\u00ad", lambda found: raised(found[1] or ""), text)
     names, parts = dict(_STYLE.findall(source)), text.split(_END)
     return as_text(

@@ -8,7 +8,7 @@ from biascore.research.collections.articles import Article
 from biascore.research.collections.collection import Collection
 from biascore.research.collections.comparison import FINDINGS, FLAGS, Comparison
 from biascore.research.collections.dates import day_comes_first, holds_dates, parse_dates
-from biascore.research.collections.scoring import Layout, score_batch
+from biascore.research.collections.scoring import Scoring
 from biascore.research.figures import corpus_figures
 from biascore.style import Rule, Style
 from biascore.tables import open_table, to_csv
@@ -28,9 +28,8 @@ def scored(rows, columns=("outlet", "text"), style=None):
     """The table of articles, as it comes back from its file."""
     cells = (dict(zip(columns, row, strict=True)) for row in rows)
     articles = [Article(number, row, "") for number, row in enumerate(cells, 1)]
-    table = score_batch(scripted_analyzer(), articles, Layout(columns, "text"), style=style)[
-        "articles"
-    ]
+    scoring = Scoring(columns, "text", style=style or Style())
+    table = scoring.rows(scripted_analyzer(), articles)["articles"]
     return open_table(to_csv(pd.DataFrame(table, dtype=object))).frame()
 
 

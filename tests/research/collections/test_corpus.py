@@ -143,7 +143,7 @@ def test_a_finding_keeps_its_rule_and_its_fixes(models):
     sentence = replace(sentence, findings=(finding,))
     models.analyze_many = lambda _, **__: [replace(report, sentences=(sentence,))]
     article = Article(1, {"body": report.text}, "row 2")
-    (row,) = scoring.score_batch(models, [article], scoring.Layout(["body"], "body"))["findings"]
+    (row,) = scoring.Scoring(("body",), "body").rows(models, [article])["findings"]
     assert (row["rule"], row["fixes"]) == ("desk/absurd", "unusual|(delete)")
 
 

@@ -10,7 +10,6 @@ import pytest
 
 import biascore
 from biascore.research.collections import job, scoring
-from biascore.style import Style
 from biascore.tables import open_table
 from tiny import save_roberta_classifier, scripted_analyzer
 
@@ -38,13 +37,13 @@ def corpus(tmp_path, out, cli, monkeypatch):
     def run(*options, texts=TEXTS, source=None, meanwhile=None):
         pd.DataFrame({"text": texts}).to_csv(tmp_path / "in.csv", index=False)
 
-        def score(analyzer, articles, *rest):
+        def score(self, analyzer, articles, rows=scoring.Scoring.rows):
             if meanwhile and articles[0].number == 3:
                 meanwhile()
-            return scoring.score_batch(analyzer, articles, *rest)
+            return rows(self, analyzer, articles)
 
         with monkeypatch.context() as patch:
-            patch.setattr(job, "score_batch", score)
+            patch.setattr(scoring.Scoring, "rows", score)
             status, _, errors = cli("corpus", source or tmp_path / "in.csv", "--out", out, *options)
         return status, errors
 
@@ -101,8 +100,7 @@ def test_replaced_weights_are_another_model(corpus, tmp_path, meanwhile):
 
 
 def test_a_worker_with_other_weights_refuses():
-    layout, other = scoring.Layout(["text"], "text"), ("other", "other")
-    theirs = job.Job(layout, "biascore", "biascore", other, None, Style(), "news")
+    theirs = job.Job(scoring.Scoring(("text",), "text"), "biascore", "biascore", ("a", "b"))
     with pytest.raises(biascore.BiascoreError, match="not those that this run began with"):
         job.Scorer(theirs, "cpu")
 

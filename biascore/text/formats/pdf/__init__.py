@@ -37,7 +37,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 def read_pdf(data: bytes, name: str, limit: int) -> str:
     damaged = f"{name} is damaged or is not a PDF. Download or export it again, or paste its text."
-    with unpacking(name, LimitReachedError, damaged):
+    with unpacking(name, damaged, LimitReachedError):
         _check_size(data, name, MAX_PAGES * max(1, limit // MAX_CHARACTERS))
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             pages = _read_pages(document, name, limit)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import MAX_UNPACKED_BYTES, too_large_unpacked
+from biascore.text.formats.limits import MAX_UNPACKED_BYTES, too_large_unpacked, unpacking
 from biascore.text.formats.word.markup import Element, find
 
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -24,6 +24,9 @@ _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml."
 class Package:
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
+        self._damaged = (
+            f"{name} is damaged or is not a Word file. Save it again as .docx, or paste its text."
+        )
         self._archive = self._open(data)
         # The names of parts ignore letter case.
         self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
@@ -33,7 +36,7 @@ class Package:
         self.document = self._part(self._main)
         self.body = find(self.document, "body")
         if self.body is None:
-            raise self._damaged()
+            raise InputError(self._damaged)
 
     def related(self, kind: str) -> Element:
         """The root of the document's "styles", "footnotes" or the like, or None."""
@@ -55,7 +58,7 @@ class Package:
         self._keep(path, root)
         types = self._part(_CONTENT_TYPES)
         if types is None:
-            raise self._damaged()
+            raise InputError(self._damaged)
         if all(_key(entry.get("PartName", "")) != _key(path) for entry in types):
             _append(types, "Override", PartName=f"/{path}", ContentType=f"{_WORD_TYPE}{kind}+xml")
 
@@ -75,28 +78,20 @@ class Package:
 
     def _open(self, data: bytes) -> zipfile.ZipFile:
         if data.startswith(_OLD_OFFICE_SIGNATURE):
-            if _ENCRYPTED_STREAM in data:
-                raise InputError(
-                    f"{self.name} is encrypted. Open it in Word and save it with no password."
-                )
+            cause = "" if _ENCRYPTED_STREAM in data else " or in Word's old .doc format"
             raise InputError(
-                f"{self.name} is encrypted or in Word's old .doc format. "
+                f"{self.name} is encrypted{cause}. "
                 "Open it in Word and save it as .docx with no password."
             )
-        try:
+        with unpacking(self.name, self._damaged):
             archive = zipfile.ZipFile(io.BytesIO(data))
             parts = archive.infolist()
             markup = sum(part.file_size for part in parts if "media/" not in part.filename)
-            whole = sum(part.file_size for part in parts)
-            too_large = markup > MAX_UNPACKED_BYTES or whole > _MAX_PACKAGE_BYTES
+            if markup > MAX_UNPACKED_BYTES or sum(p.file_size for p in parts) > _MAX_PACKAGE_BYTES:
+                raise too_large_unpacked(self.name)
             # Read in small pieces, so a part that understates its size fails harmlessly.
-            if not too_large and archive.testzip():
+            if archive.testzip():
                 raise zipfile.BadZipFile
-        # zipfile and each of its compressors fail in their own way on a damaged file.
-        except Exception as error:
-            raise self._damaged() from error
-        if too_large:
-            raise too_large_unpacked(self.name)
         return archive
 
     def _link(self, source: str, kind: str) -> tuple[str, str]:
@@ -127,16 +122,8 @@ class Package:
 
     def _parse(self, content: bytes) -> Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        try:
+        with unpacking(self.name, self._damaged):
             return etree.fromstring(content, parser)
-        except etree.XMLSyntaxError as error:
-            raise self._damaged() from error
-
-    def _damaged(self) -> InputError:
-        return InputError(
-            f"{self.name} is damaged or is not a Word file. "
-            "Save it again as .docx, or paste its text."
-        )
 
 
 def _key(path: str) -> str:
