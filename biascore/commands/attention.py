@@ -80,9 +80,10 @@ def attention_study(
         models: Names, hub ids or folders. The first two are compared.
     """
     from biascore.research.data.sentences import load_dataset
+    from biascore.research.evaluation.attention_study import finding, method_note, method_table
     from biascore.research.evaluation.rank_words import run_study
 
     rows = load_dataset(data)
     loaded = [load_detector(name, device=device) for name in dict.fromkeys(models)]
     study = run_study(loaded, rows, out, sentences=sentences, seed=seed)
-    print(study.table().to_string(index=False), study.finding(), study.convergence(), sep="\n")
+    print(method_table(study).to_string(index=False), finding(study), method_note(study), sep="\n")

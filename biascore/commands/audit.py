@@ -30,10 +30,9 @@ def audit(
     from biascore.research.evaluation import scoring
     from biascore.research.evaluation.measures import leaning_measures
     from biascore.research.evaluation.runs import example_rows, write_rows
-    from biascore.research.evaluation.scorecard import LEANING, Section
+    from biascore.research.evaluation.scorecard import Section
     from biascore.research.evaluation.stored_findings import Thresholds
-    from biascore.research.evaluation.stored_tests import AUDIT, parse_cells
-    from biascore.research.figures.scorecard import section_table
+    from biascore.research.evaluation.stored_tests import parse_cells
 
     dataset = load_dataset(data) if data else None
     labelled = (dataset.test or dataset.rows) if dataset else ()
@@ -49,18 +48,18 @@ def audit(
     scored = scoring.predictions(model.name, model, cases).assign(threshold=threshold)
     if out:
         write_rows(out, scored.assign(text=cases["text"]))
-    rows = parse_cells(scored, AUDIT)
-    found = {AUDIT: list(suite.audit_measures(rows, thresholds))}
+    rows = parse_cells(scored, "audit")
+    found = {"audit": list(suite.audit_measures(rows, thresholds))}
     if labelled:
         by_outlet = scoring.predictions(model.name, model, example_rows(labelled))
-        found[LEANING] = list(leaning_measures(by_outlet, threshold))
+        found["leaning"] = list(leaning_measures(by_outlet, threshold))
     for key, measures in found.items():
         section = Section(key, {model.name: measures})
-        table = section_table(section).to_string(index=False)
+        table = section.table().to_string(index=False)
         print(f"{section.title}, at a threshold of {threshold:g}\n{table}\n")
     if failures:
         for row in suite.audit_failures(rows, thresholds).to_dict("records"):
             findings = f"  [{row['findings']}]" if row.get("findings") else ""
             case = f"{row['check']}, case {row['case']}"
             print(f"{case}: {row['probability']:.3f}  {row['text']}{findings}")
-    return int(any(measure.fails for measure in found[AUDIT]))
+    return int(any(measure.fails for measure in found["audit"]))

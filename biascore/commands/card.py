@@ -1,8 +1,9 @@
 """`biascore card`"""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -39,16 +40,39 @@ def card(
         only: Run these tests, and keep the others' results.
         validation: Score the validation and tune rows instead, and store nothing.
     """
-    from biascore.research.figures.scorecard import write_card
+    from biascore.research.evaluation import card_tests, scorecard
+    from biascore.research.evaluation.stored_tests import parse_cells, with_rows
 
     folder = folder.resolve()
     if not is_ours(folder):
         raise InputError(f"{folder} is not a model from `biascore train`. Use `biascore evaluate`.")
     given = {"findings": articles, "news": news_data, "sentences": data, "types": types_data}
-    if tests := _chosen_tests(folder, only, given, validation):
-        _score(folder, tests, given, validation, device)
-    if not validation:
-        print(write_card(folder))
+    readers: dict[str, Callable[..., card_tests.Cases]] = {
+        "findings": partial(card_tests.finding_cases, validation=validation),
+        "news": partial(card_tests.news_cases, validation=validation),
+        "sentences": partial(card_tests.sentence_cases, folder=folder, validation=validation),
+        "types": card_tests.type_cases,
+        "audit": lambda _: card_tests.audit_cases(),
+    }
+    # Every file is read first, so that a bad one is named before minutes of scoring.
+    chosen = {t: readers[t](given.get(t)) for t in _chosen_tests(folder, only, given, validation)}
+    for test in () if validation else chosen:
+        card_tests.others_in(folder, test, chosen[test].data)
+    unstored = {}
+    for test, cases in chosen.items():
+        model = registry.load_detector(str(folder), device=device)
+        run = card_tests.score_cases(model, folder, cases)
+        if validation:
+            unstored[test] = parse_cells(run.predictions, test)
+            continue
+        card_tests.store_test(folder, test, run)
+        for warning in run.settings.warnings:
+            complain(f"warning: In the {test} test, {warning}")
+    if validation:
+        print("Scored on validation and tune rows, not test rows. Nothing was stored.\n")
+        print(scorecard.as_markdown([with_rows(folder, unstored)]))
+    else:
+        print(scorecard.write_card(folder))
 
 
 def _chosen_tests(
@@ -70,38 +94,3 @@ def _chosen_tests(
     if "types" in tests and not (manifest.findings or manifest.types):
         raise InputError(f"{folder.name} gives no types. Leave out --types-data.")
     return tests
-
-
-def _score(
-    folder: Path, tests: list[str], given: Mapping[str, Any], validation: bool, device: str
-) -> None:
-    from biascore.research.evaluation import card_tests
-    from biascore.research.evaluation.stored_tests import parse_cells, with_rows
-    from biascore.research.figures.scorecard import as_markdown
-
-    readers = {
-        "findings": lambda: card_tests.finding_cases(given["findings"], validation=validation),
-        "news": lambda: card_tests.news_cases(given["news"], validation=validation),
-        "sentences": lambda: card_tests.sentence_cases(
-            given["sentences"], folder, validation=validation
-        ),
-        "types": lambda: card_tests.type_cases(given["types"]),
-        "audit": card_tests.audit_cases,
-    }
-    # Every file is read first, so that a bad one is named before minutes of scoring.
-    chosen = {test: readers[test]() for test in tests}
-    for test in () if validation else chosen:
-        card_tests.require_room(folder, test, chosen[test])
-
-    model = registry.load_detector(str(folder), device=device)
-    unstored = {}
-    for test, cases in chosen.items():
-        scored = card_tests.score_cases(model, folder, cases)
-        if validation:
-            unstored[test] = parse_cells(scored, test)
-            continue
-        for warning in card_tests.store_test(model, folder, test, cases, scored):
-            complain(f"warning: In the {test} test, {warning}")
-    if validation:
-        print("Scored on validation and tune rows, not test rows. Nothing was stored.\n")
-        print(as_markdown([with_rows(folder, unstored)]))

@@ -27,11 +27,10 @@ def evaluate(
         paper_protocol: As the authors' notebook does: five folds of all rows, training rows too.
     """
     from biascore.research.data.sentences import load_dataset
+    from biascore.research.evaluation.scoring import evaluate as score
 
     rows = load_dataset(data)
-
-    from biascore.research.evaluation.evaluate import evaluate as score
-
-    print_run(
-        score(models, rows, out, paper_protocol=paper_protocol, threshold=threshold, device=device)
+    run = score(
+        models, rows, out, paper_protocol=paper_protocol, threshold=threshold, device=device
     )
+    print_run(run)

@@ -44,25 +44,22 @@ def print_run(run: "Run", by: Sequence[str] = ()) -> None:
     import pandas as pd
 
     from biascore.research.evaluation import summaries
-    from biascore.research.evaluation.intervals import interval_table
     from biascore.research.figures.tables import formatted
 
-    def show(table: pd.DataFrame, heading: str = "") -> None:
-        print("\n" + heading + formatted(table).to_string(index=False))
+    def show(table: pd.DataFrame, heading: str) -> None:
+        print(f"\n{heading}\n{formatted(table).to_string(index=False)}")
 
     for warning in run.settings.warnings:
         complain(f"warning: {warning}")
     rows = run.comparable()
     print(f"{run.name}: {run.fits_done} of {run.fits_planned} fits")
-    show(summaries.model_scores(summaries.fold_scores(rows)))
-    show(interval_table(run, rows), "On pooled rows, with 95% intervals\n")
-    if summaries.has_seen_rows(rows):
-        show(summaries.seen_scores(rows))
+    for name, table in summaries.score_tables(run, rows).items():
+        show(table, summaries.TITLES[name])
     for column in by:
-        show(summaries.group_scores(rows, column), f"Macro F1 by {column}\n")
+        show(summaries.group_scores(rows, column), f"Macro F1 by {column}")
     for each in summaries.compare_all(rows):
         print(f"\n{each.sentence} {each.interval}")
         heading = "McNemar's test" + ", before Holm's correction" * (each.among > 1)
-        show(summaries.mcnemar_table(each.pairs, each.a, each.b), f"{heading}\n")
+        show(summaries.mcnemar_table(each.pairs, each.a, each.b), heading)
     if others := [column for column in run.slices if column not in by]:
         print(f"\n`biascore results --by COLUMN` groups the scores by: {', '.join(others)}")

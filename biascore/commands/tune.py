@@ -31,25 +31,26 @@ def tune(folder: Path, /, *, news_data: Path, articles: Path | None = None) -> N
 
     from biascore.research.data.sentences import wording_id
     from biascore.research.evaluation import card_tests, tuning
-    from biascore.research.evaluation.stored_tests import FINDINGS, NEWS, parse_cells
+    from biascore.research.evaluation.stored_tests import parse_cells
     from biascore.research.figures.tables import formatted
     from biascore.research.training.calibration import best_threshold
 
-    cases = {NEWS: card_tests.news_cases(news_data, validation=True)}
-    if cases[NEWS].rows["label"].nunique() < 2:
+    cases = {"news": card_tests.news_cases(news_data, validation=True)}
+    if cases["news"].rows["label"].nunique() < 2:
         raise InputError(f"{news_data} needs biased and unbiased sentences. Add some.")
     if articles:
-        cases[FINDINGS] = card_tests.finding_cases(articles, validation=True)
+        cases["findings"] = card_tests.finding_cases(articles, validation=True)
     model = registry.load_detector(str(folder), device="cpu")
-    rows = {t: parse_cells(card_tests.score_cases(model, folder, c), t) for t, c in cases.items()}
+    scored = {test: card_tests.score_cases(model, folder, part) for test, part in cases.items()}
+    rows = {test: parse_cells(run.predictions, test) for test, run in scored.items()}
 
     current = read_manifest(folder).threshold
-    threshold = best_threshold(rows[NEWS], None if current == USUAL_THRESHOLD else current)
-    source: dict[str, str | int] = {"name": news_data.name, "rows": len(rows[NEWS])}
+    threshold = best_threshold(rows["news"], None if current == USUAL_THRESHOLD else current)
+    source: dict[str, str | int] = {"name": news_data.name, "rows": len(rows["news"])}
     manifest = replace(read_manifest(folder), threshold=threshold, threshold_data=source)
     outcome = f"The default threshold is now {threshold:.2f}"
     if head := manifest.findings:
-        trials = tuning.finding_trials(threshold, rows[NEWS], rows.get(FINDINGS))
+        trials = tuning.finding_trials(threshold, rows["news"], rows.get("findings"))
         chosen = tuning.choose_finding_threshold(trials, head.threshold)
         shown = trials[(trials.index % 5 == 0) | (trials["Threshold"] == chosen)]
         print(f"Thresholds for findings\n{formatted(shown).to_string(index=False)}\n")

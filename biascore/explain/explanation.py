@@ -1,11 +1,11 @@
 """What every explanation shares: it takes one sentence or many, and scores their words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from html import escape
-from typing import Any, ClassVar, Protocol, TypeVar, overload
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,6 @@ MAX_TOKENS = 128
 _MAX_CHARACTERS = 2_000
 # Special tokens lie outside the text: before it, and after it.
 BEFORE, AFTER = Span(-2, -1), Span(_MAX_CHARACTERS + 1, _MAX_CHARACTERS + 2)
-Result = TypeVar("Result", covariant=True)
 
 
 @dataclass(frozen=True)
@@ -113,32 +112,22 @@ def encode(model: AnyDetector, text: str) -> Tokens:
     return Tokens(tokens.ids, tuple(spans))
 
 
-class Explainer(Protocol[Result]):
-    __name__: str
-
-    @overload
-    def __call__(self, model: Any, texts: str, **options: int) -> Result: ...
-    @overload
-    def __call__(self, model: Any, texts: list[str], **options: int) -> Sequence[Result]: ...
-
-
-def one_or_many(explain: Callable[..., list[Result]]) -> Explainer[Result]:
+def one_or_many(explain: Callable[..., list[Any]]) -> Callable[..., Any]:
     """Lets a function of a model and a list take an analyzer too, and a lone sentence."""
 
     @wraps(explain)
-    def run(model: Any, texts: str | Iterable[str], **options: int) -> Any:
+    def run(model: Any, texts: Any, **options: int) -> Any:
         model = model.detector if isinstance(model, Analyzer) else model
         if not hasattr(model, "attention"):
             raise InputError("Give a model first, such as biascore.load(), and then the sentences.")
-        if isinstance(texts, str):
-            encode(model, texts)
-            return explain(model, [texts], **options)[0]
-        listed = check_texts(texts, explain.__name__)
+        is_one = isinstance(texts, str)
+        listed = check_texts([texts] if is_one else texts, explain.__name__)
         for index, text in enumerate(listed):
             try:
                 encode(model, text)
             except InputError as error:
-                raise InputError(f"Item {index}: {error}") from None
-        return explain(model, listed, **options)
+                raise (error if is_one else InputError(f"Item {index}: {error}")) from None
+        found = explain(model, listed, **options)
+        return found[0] if is_one else found
 
     return run

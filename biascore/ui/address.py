@@ -2,7 +2,7 @@
 
 Streamlit's own binding replaces the history's entry, and spells out the choice. Here each choice
 adds an entry, and the address holds only the option's number or a name of ours, never a visitor's
-text.
+text. The browser's tab keeps the rest for each address: how far the page was scrolled, and a value.
 """
 
 import secrets
@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from biascore.ui.page import plain_errors
+from biascore.ui.page import STATIC, plain_errors
 
 
 def go_to(**choices: int | str | None) -> None:
@@ -71,6 +71,18 @@ def show_tabs(views: Mapping[str, Callable[[], object]], name: str) -> None:
     tabs = st.tabs(labels, key=key, on_change=lambda: go_to(**{name: labels.index(state[key])}))
     with tabs[number], plain_errors():
         views[labels[number]]()
+
+
+def keep_place(value: Any = None) -> None:
+    """Call last, once the page has its full height. After a reload, `kept_value` has `value`."""
+    script = (STATIC / "place.js").read_text("utf-8")
+    place = st.components.v2.component("biascore_place", js=script)
+    data = {"value": value, "address": st.query_params.to_dict()}
+    place(key="place", data=data, on_kept_change=lambda: None)
+
+
+def kept_value() -> Any:
+    return st.session_state.get("place", {}).get("kept")
 
 
 def _numbers(options: Sequence[str]) -> list[str]:

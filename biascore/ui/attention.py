@@ -9,12 +9,11 @@ from biascore.errors import ModelError
 from biascore.explain.attention import Attention, attend
 from biascore.explain.explanation import MAX_TOKENS, check_sentence
 from biascore.models import registry
-from biascore.research.evaluation.attention_study import STUDIES, read_study
-from biascore.ui.address import choose, go_to, token_for, value_of
+from biascore.research.evaluation import attention_study as studies
+from biascore.ui.address import choose, go_to, keep_place, kept_value, token_for, value_of
 from biascore.ui.attention_views import remembered, show_views
 from biascore.ui.figures import show_table
 from biascore.ui.page import literal, plain_errors
-from biascore.ui.place import keep_place, kept_value
 
 PRESETS = {
     "Praise in superlatives": (
@@ -108,9 +107,8 @@ def _attend(text: str, names: tuple[str, str]) -> list[Attention]:
 
 @st.cache_data(show_spinner=False)
 def _study(folder: Path) -> tuple[str, Any, str]:
-    study = read_study(folder)
-    fall = f"The fall is from removing a method's top {study.settings.top_words} words."
-    return study.finding(), study.table(), f"With 95% intervals. {fall} {study.convergence()}"
+    study = studies.read_study(folder)
+    return studies.finding(study), studies.method_table(study), studies.method_note(study)
 
 
 def _show_studies() -> None:
@@ -119,7 +117,7 @@ def _show_studies() -> None:
         "We ranked the words of BABE's biased test sentences. Average precision says how high a "
         "method ranks those that experts marked. The weights are ours, not the published ones."
     )
-    for folder in sorted(STUDIES.glob("*/"), reverse=True):  # That of the full recipes is first.
+    for folder in sorted(studies.STUDIES.glob("*/"), reverse=True):  # The full model's is first.
         finding, table, method = _study(folder)
         st.markdown(f"**{literal(finding)}**")
         show_table(f"{folder.name}-study", table)

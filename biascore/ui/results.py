@@ -11,10 +11,9 @@ from biascore.research.evaluation.runs import SETTINGS, Run, read_run
 from biascore.research.evaluation.stored_tests import BABE_TEST
 from biascore.research.figures.run_figures import intervals
 from biascore.storage.paths import RESULTS
-from biascore.ui.address import choose, show_tabs
+from biascore.ui.address import choose, keep_place, show_tabs
 from biascore.ui.figures import show_figure
 from biascore.ui.page import literal, plain_errors
-from biascore.ui.place import keep_place
 from biascore.ui.results_upload import uploaded_run
 from biascore.ui.results_views import Views
 
@@ -34,9 +33,8 @@ def show_results() -> None:
     is_own = st.query_params.get("run") == "upload"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Your results" if is_own else "Does the paper's detector hold up?")
-        label, address = (
-            ("See our results", {}) if is_own else ("Upload your own", {"run": "upload"})
-        )
+        label = "See our results" if is_own else "Upload your own"
+        address = {} if is_own else {"run": "upload"}
         st.button(label, on_click=st.query_params.from_dict, args=[address])
     with plain_errors():
         if not is_own:

@@ -1,16 +1,14 @@
 """A visitor's own predictions. No column's name says that it is a model's, so the page asks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from biascore.errors import InputError
 from biascore.research.evaluation.columns import Columns, kind_of, named_columns
 from biascore.research.evaluation.run_settings import Settings, parse_settings
-from biascore.research.evaluation.runs import PREDICTIONS, SETTINGS, Run, rows_of, run_from_table
+from biascore.research.evaluation.runs import PREDICTIONS, SETTINGS, Run, run_from_table
 from biascore.tables import SUFFIXES, Table, open_table
 from biascore.ui.address import go_to
 from biascore.ui.page import TABLE_MEGABYTES, literal
@@ -24,15 +22,6 @@ _ROLES = {
     "fold": "Fold",
     "threshold": "Threshold",
 }
-
-
-@dataclass
-class _Upload:
-    table: Table
-    cells: pd.DataFrame
-    settings: Settings
-    columns: Columns
-    run: Run | None = None
 
 
 def uploaded_run(resets: Sequence[str]) -> Run | None:
@@ -62,54 +51,51 @@ def uploaded_run(resets: Sequence[str]) -> Run | None:
         st.button(literal(f"Remove {' and '.join(files)}"), on_click=take, args=([],))
     if "predictions" not in state:
         state.predictions = _open(files)
-    upload: _Upload = state.predictions
-    _ask_columns(upload)
-    if not (upload.columns.label and upload.columns.predictions):
+    table, settings = state.predictions
+    columns = _ask_columns(table)
+    if not (columns.label and columns.predictions):
         st.info("Choose the column of true labels, and the one of each model's predictions.")
         return None
-    upload.run = upload.run or run_from_table(
-        upload.table, upload.settings, name=upload.table.name, columns=upload.columns
-    )
-    _say_how_read(upload, upload.run)
-    return upload.run
+    if state.predictions_read[0] != columns:
+        run = run_from_table(table, settings, name=table.name, columns=columns)
+        cells = table.frame()
+        kinds = ", ".join(f"“{name}” as {kind_of(cells[name])}" for name in columns.predictions)
+        state.predictions_read = columns, run, " ".join([f"We read {kinds}.", *table.notes])
+    _, run, how = state.predictions_read
+    st.markdown(literal(how))
+    _warn_of_misreading(run)
+    return run
 
 
-def _open(files: dict[str, bytes]) -> _Upload:
+def _open(files: dict[str, bytes]) -> tuple[Table, Settings]:
+    """Also sets the questions' first answers, from the names of the columns."""
     settings = [name for name in files if name.lower().endswith(".json")]
     tables = [name for name in files if name not in settings]
     if len(tables) != 1 or len(settings) > 1:
         raise InputError(f"Give one table of predictions, and at most one {SETTINGS}.")
     table = open_table(files[tables[0]], name=tables[0])
-    stated = parse_settings(files[settings[0]], settings[0]) if settings else Settings()
-    cells = rows_of(table)
-    return _Upload(table, cells, stated, named_columns(table, cells))
+    named = named_columns(table, table.frame())
+    answers = vars(named) | {"predictions": list(named.predictions)}
+    st.session_state.update({f"column-{role}": name for role, name in answers.items()})
+    st.session_state.predictions_read = (None,)
+    return table, parse_settings(files[settings[0]], settings[0]) if settings else Settings()
 
 
-def _ask_columns(upload: _Upload) -> None:
-    def control(role: str) -> dict[str, Any]:
-        def changed() -> None:
-            picked = st.session_state[key]
-            value: Any = tuple(picked) if isinstance(picked, list) else picked
-            upload.columns, upload.run = replace(upload.columns, **{role: value}), None
-
-        current = getattr(upload.columns, role)
-        key = f"column-{role}"
-        st.session_state[key] = list(current) if isinstance(current, tuple) else current
-        return {"options": upload.table.columns, "key": key, "on_change": changed}
-
-    st.multiselect(
+def _ask_columns(table: Table) -> Columns:
+    asked: dict[str, Any] = {"options": table.columns, "persist_state": "session"}
+    models = st.multiselect(
         "Which columns are models? Choose one for each: its verdict, or its probability of bias.",
-        **control("predictions"),
+        key="column-predictions",
+        **asked,
     )
+    asked |= {"index": None, "width": 140, "placeholder": "None"}
     with st.container(horizontal=True):
-        for role, label in _ROLES.items():
-            st.selectbox(label, index=None, width=140, placeholder="None", **control(role))
+        roles = {r: st.selectbox(label, key=f"column-{r}", **asked) for r, label in _ROLES.items()}
     st.caption("Choose a model's name only if the table has one row for each model and sentence.")
+    return Columns(predictions=tuple(models), **roles)
 
 
-def _say_how_read(upload: _Upload, run: Run) -> None:
-    kinds = (f"“{name}” as {kind_of(upload.cells[name])}" for name in upload.columns.predictions)
-    st.markdown(literal(" ".join([f"We read {', '.join(kinds)}.", *upload.table.notes])))
+def _warn_of_misreading(run: Run) -> None:
     for model, rows in run.comparable().groupby("model"):
         means = rows.groupby("label")["probability"].mean()
         if len(means) == 2 and (means[1] < means[0] or rows["probability"].min() >= 0.5):

@@ -1,22 +1,23 @@
 """The tabs of the Results page."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import msgspec
 import pandas as pd
 import streamlit as st
 
-from biascore.research.evaluation import reported, summaries
-from biascore.research.evaluation.intervals import interval_table
+from biascore.models.registry import DEFAULT
+from biascore.research.evaluation import reported, scorecard, summaries
+from biascore.research.evaluation.audit import audit_failures
 from biascore.research.evaluation.run_settings import Settings
 from biascore.research.evaluation.runs import SETTINGS, Run
 from biascore.research.figures import run_figures as draw
+from biascore.storage.paths import MODELS
 from biascore.ui.address import choose
 from biascore.ui.error_browser import show_errors
 from biascore.ui.figures import show_figure, show_table
 from biascore.ui.page import literal
-from biascore.ui.scorecard import show_scorecard
 
 _MOST_GROUPS = 200
 
@@ -38,7 +39,7 @@ class Views:
             "By group": self._groups,
             "Errors": lambda: show_errors(run, self.pairs, pair),
             "How it was run": self._settings,
-            "The default model": show_scorecard,
+            "The default model": _show_scorecard,
         }
 
     def show_comparison(self) -> None:
@@ -47,59 +48,49 @@ class Views:
             st.markdown(f"**{literal(found.sentence)}**")
             st.caption(literal(found.interval))
 
-    def _section(self, in_paper: str, title: str) -> list[Any]:
-        """The place for what was measured and, for a shipped run, that for the paper's figures."""
+    def _beside(self, in_paper: str, title: str, *sides: Callable[[], object]) -> None:
+        """What was measured and, for a shipped run, what the paper reports."""
         st.subheader(f"{in_paper}: {title}" if self.shipped else title, anchor=False)
         if not self.shipped:
-            return [st.container(), None]
-        columns = st.columns([3, 2], gap="medium")
-        columns[0].markdown("**Measured**, from this run's predictions")
-        columns[1].markdown("**Reported** by the paper")
-        return columns
-
-    def _tables(self, places: list[Any], name: str, *tables: pd.DataFrame) -> None:
-        for place, suffix, table in zip(places, ("", "-reported"), tables, strict=True):
-            if place:
-                with place:
-                    show_table(name + suffix, table)
+            sides[0]()
+            return
+        heads = ("**Measured**, from this run's predictions", "**Reported** by the paper")
+        for column, head, show in zip(st.columns([3, 2], gap="medium"), heads, sides, strict=True):
+            with column:
+                st.markdown(head)
+                show()
 
     def _scores(self) -> None:
         if self.shipped:
             st.write(reported.PROTOCOL)
-        folds = summaries.fold_scores(self.rows)
-        scores = summaries.model_scores(folds)
-        f1 = scores.filter(["Model", "Macro F1", "Standard error"])
-        self._tables(self._section("Table 1", "F1 over folds"), "f1", f1, reported.TABLE_1)
+        tables = summaries.score_tables(self.run, self.rows)
+        f1 = tables["scores"].filter(["Model", "Macro F1", "Standard error"])
+        self._beside("Table 1", "F1 over folds", *_tables("f1", f1, reported.TABLE_1))
 
-        ours, theirs = self._section("Figure 3", "F1 by fold")
-        points = draw.fold_points(folds)
-        every = [*points.iloc[:, -1], *(reported.F1_BY_FOLD.iloc[:, -1] if theirs else ())]
+        ours, theirs = draw.fold_points(summaries.fold_scores(self.rows)), reported.F1_BY_FOLD
+        every = [*ours.iloc[:, -1], *(theirs.iloc[:, -1] if self.shipped else ())]
         span = (min(every) - 0.02, max(every) + 0.02)
         at = "" if self.threshold is None else f", at a threshold of {self.threshold:g}"
-        with ours:
-            show_figure("f1-by-fold", draw.f1_by_fold(points, f"F1 by fold{at}", span), points)
-        if theirs:
-            figure = draw.f1_by_fold(reported.F1_BY_FOLD, "F1 by fold, as reported", span)
-            with theirs:
-                show_figure("f1-by-fold-reported", figure, reported.F1_BY_FOLD)
+
+        def by_fold(name: str, points: pd.DataFrame, how: str) -> None:
+            show_figure(name, draw.f1_by_fold(points, f"F1 by fold{how}", span), points)
+
+        measured = partial(by_fold, "f1-by-fold", ours, at)
+        in_paper = partial(by_fold, "f1-by-fold-reported", theirs, ", as reported")
+        self._beside("Figure 3", "F1 by fold", measured, in_paper)
 
         if self.compares:
             table = summaries.mcnemar_table(self.pairs, *self.pair)
-            places = self._section("Table 2", "McNemar's test")
-            self._tables(places, "mcnemar", table, reported.TABLE_2)
+            self._beside("Table 2", "McNemar's test", *_tables("mcnemar", table, reported.TABLE_2))
             several = " These p-values do not allow for the other pairs: see “Every pair” for that."
             st.caption(
                 "McNemar's test asks whether one model makes fewer errors than the other. It says "
                 "nothing about F1. “Corrected” means the continuity correction."
                 + (several if len(self.run.models) > 2 else "")
             )
-        st.subheader("Every measure", anchor=False)
-        show_table("scores", scores)
-        st.subheader("On pooled rows, with 95% intervals", anchor=False)
-        show_table("intervals", interval_table(self.run, self.rows))
-        if summaries.has_seen_rows(self.rows):
-            st.subheader("What scoring on training rows adds", anchor=False)
-            show_table("seen-and-unseen", summaries.seen_scores(self.rows))
+        for name, table in tables.items():
+            st.subheader(summaries.TITLES[name], anchor=False)
+            show_table(name, table)
 
     def _every_pair(self) -> None:
         if not self.compares:
@@ -162,3 +153,26 @@ class Views:
             st.info(f"A run's {SETTINGS} says how it was made. Upload it with the predictions.")
         else:
             st.json(msgspec.to_builtins(self.run.settings), expanded=2)
+
+
+def _tables(name: str, ours: pd.DataFrame, theirs: pd.DataFrame) -> list[Callable[[], None]]:
+    return [partial(show_table, name, ours), partial(show_table, f"{name}-reported", theirs)]
+
+
+@st.cache_resource(show_spinner=False)
+def _card() -> tuple[str, list[scorecard.Section], pd.DataFrame]:
+    models = scorecard.card_models(MODELS / DEFAULT)
+    failures = audit_failures(models[0].rows["audit"], models[0].thresholds)
+    return scorecard.preface(models), scorecard.scorecard(models), failures
+
+
+def _show_scorecard() -> None:
+    preface, sections, failures = _card()
+    st.write(f"The default model, **{DEFAULT}**, whichever run is chosen above. {preface}")
+    for section in sections:
+        st.subheader(section.title, anchor=False)
+        st.caption(section.note)
+        show_table(f"scorecard-{section.key}", section.table(), numbers=section.numbers())
+        if section.key == "audit":
+            with st.expander(f"The cases that {DEFAULT} got wrong"):
+                show_table("audit-failures", failures.rename(columns=str.capitalize))

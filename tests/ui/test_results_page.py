@@ -17,7 +17,7 @@ from biascore.research.evaluation.runs import prediction_rows, write_run
 from biascore.research.figures.tables import to_latex
 from biascore.storage.paths import RESULTS
 from biascore.tables import open_table, to_csv
-from biascore.ui import results, results_views, scorecard
+from biascore.ui import results, results_views
 
 SCORES, PAIRS, CURVES, GROUPS, ERRORS, SETTINGS, DEFAULT = map(str, range(7))
 MODELS = ["[new] model", "old_β", "third"]
@@ -126,8 +126,7 @@ def test_the_figures_numbers_are_those_of_the_predictions(figures, study):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_table_compiles_as_latex_and_fits_the_page(study, monkeypatch, tmp_path):
     tables = {}
-    for module in (results_views, scorecard):
-        monkeypatch.setattr(module, "show_table", lambda n, table, **_: tables.update({n: table}))
+    monkeypatch.setattr(results_views, "show_table", lambda n, t, **_: tables.update({n: t}))
     show(run="babe-paper-protocol")
     for tab in (SCORES, PAIRS, GROUPS, DEFAULT):
         show(study, tab=tab)

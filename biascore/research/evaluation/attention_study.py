@@ -1,6 +1,7 @@
 """Does one model attend to more meaningful words? A view of a stored run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +9,8 @@ import pandas as pd
 from biascore import stats
 from biascore.errors import InputError
 from biascore.research.evaluation import migrations
-from biascore.research.evaluation.run_settings import StudySettings
-from biascore.research.evaluation.runs import Run, holds_run, read_run
+from biascore.research.evaluation.measures import spelt
+from biascore.research.evaluation.runs import Run, damage_to, holds_run, read_run
 from biascore.storage.paths import ASSETS
 
 STUDIES = ASSETS / "studies"
@@ -23,73 +24,51 @@ METHODS = {
 }
 SCORES = ("average_precision", "without_top_words")
 _CONVERGENCE = ["convergence_error", "logit_change"]
-_MEASURES = {"average_precision": "Average precision", "fall": "Fall in probability"}
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
-    run: Run
-    settings: StudySettings
+def method_table(study: Run) -> pd.DataFrame:
+    """Means over sentences, with 95% bootstrap intervals."""
+    table, by_model = [], study.predictions.groupby("model", sort=False)
+    for (method, title), (model, rows) in product(METHODS.items(), by_model):
+        precision, without = (rows[f"{method}_{score}"] for score in SCORES)
+        means = map(stats.bootstrap_mean, (precision, rows["probability"] - without))
+        table.append((title, model, *map(spelt, means)))
+    columns = ["Method", "Model", "Average precision", "Fall in probability"]
+    return pd.DataFrame(table, columns=columns)
 
-    @property
-    def scores(self) -> pd.DataFrame:
-        """A row for each method, sentence and model."""
-        rows = self.run.predictions
-        scores = pd.concat(
-            rows[["sentence", "model", "probability"]].assign(
-                method=title, **{score: rows[f"{method}_{score}"] for score in SCORES}
-            )
-            for method, title in METHODS.items()
-        ).reset_index(drop=True)
-        return scores.assign(fall=scores["probability"] - scores["without_top_words"])
 
-    @property
-    def sentences(self) -> int:
-        return self.run.predictions["sentence"].nunique()
+def finding(study: Run) -> str:
+    """The paper's claim, as a paired difference between two models, or one and chance."""
+    rows = study.predictions.pivot(index="sentence", columns="model")
+    both = rows["attention_average_precision"][study.models].copy()
+    both["a random order"] = rows["random_average_precision"].iloc[:, 0]
+    ahead, behind = both.iloc[:, :2].mean().sort_values(ascending=False).index
+    gap = stats.bootstrap_mean(both[ahead] - both[behind])
+    return (
+        f"In the paper's view, {ahead} ranks the experts' words better than {behind}"
+        f"{'' if gap.low > 0 else ' but within chance'}, by {gap.estimate:.3f} in average "
+        f"precision (95% interval {gap.low:.3f} to {gap.high:.3f}, {len(rows)} sentences)."
+    )
 
-    def table(self) -> pd.DataFrame:
-        """Means over sentences, with 95% bootstrap intervals."""
-        table = []
-        for (method, model), rows in self.scores.groupby(["method", "model"], sort=False):
-            entry = {"Method": method, "Model": model}
-            for column, label in _MEASURES.items():
-                mean = stats.bootstrap_mean(rows[column])
-                entry[label] = f"{mean.estimate:.3f} ({mean.low:.3f} to {mean.high:.3f})"
-            table.append(entry)
-        return pd.DataFrame(table)
 
-    def finding(self) -> str:
-        """The paper's claim, as a paired difference between two models, or one and chance."""
-        rows = self.run.predictions.pivot(index="sentence", columns="model")
-        both = rows["attention_average_precision"][self.run.models].copy()
-        both["a random order"] = rows["random_average_precision"].iloc[:, 0]
-        ahead, behind = both.iloc[:, :2].mean().sort_values(ascending=False).index
-        gap = stats.bootstrap_mean(both[ahead] - both[behind])
-        verdict = (
-            f"{ahead} ranks the experts' words better than {behind}"
-            if gap.low > 0
-            else f"neither ranks the experts' words reliably better; {ahead} is ahead"
-        )
-        return (
-            f"In the paper's view, {verdict}, by {gap.estimate:.3f} in average precision "
-            f"(95% interval {gap.low:.3f} to {gap.high:.3f}, {self.sentences} sentences)."
-        )
-
-    def convergence(self) -> str:
-        error, change = self.run.predictions[_CONVERGENCE].abs().median()
-        return (
-            f"Integrated gradients took {self.settings.steps} steps. Their median convergence "
-            f"error was {error:.2f} in logits, against a median change of {change:.2f}."
-        )
+def method_note(study: Run) -> str:
+    settings = study.settings.study
+    assert settings
+    error, change = study.predictions[_CONVERGENCE].abs().median()
+    return (
+        f"Brackets hold 95% intervals. The fall is from removing a method's top "
+        f"{settings.top_words} words. Integrated gradients took {settings.steps} steps. Their "
+        f"median convergence error was {error:.2f} in logits, on a median change of {change:.2f}."
+    )
 
 
 def holds_study(folder: Path) -> bool:
     return holds_run(folder) or (folder / migrations.STUDY_SCORES).exists()
 
 
-def read_study(folder: Path = STUDIES / "attention") -> Study:
+def read_study(folder: Path = STUDIES / "attention") -> Run:
     numbers = [*(f"{method}_{score}" for method in METHODS for score in SCORES), *_CONVERGENCE]
-    try:
+    with damage_to(folder, "biascore attention-study"):
         if holds_run(folder):
             run = read_run(folder)
         else:
@@ -99,11 +78,4 @@ def read_study(folder: Path = STUDIES / "attention") -> Study:
         rows = run.predictions.astype(dict.fromkeys(numbers, float))
         if rows[numbers].isna().any(axis=None) or set(run.models) != set(run.settings.models):
             raise ValueError("scores are missing")
-    except InputError:
-        raise
-    except (OSError, KeyError, ValueError) as error:
-        raise InputError(
-            f"The study in {folder} is damaged ({error}). Restore it, or delete it and run "
-            "`biascore attention-study`."
-        ) from error
-    return Study(replace(run, predictions=rows), run.settings.study)
+    return replace(run, predictions=rows)

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from string import Formatter
+from typing import Any
 
 import pandas as pd
 
@@ -14,13 +15,7 @@ from biascore.models.manifest import USUAL_THRESHOLD
 from biascore.models.registry import AnyDetector
 from biascore.research.data.sentences import sentence_id
 from biascore.research.evaluation.measures import Measure
-from biascore.research.evaluation.stored_findings import (
-    Found,
-    Place,
-    Thresholds,
-    shown_findings,
-    to_cell,
-)
+from biascore.research.evaluation.stored_findings import Place, Thresholds, shown_findings, to_cell
 from biascore.storage.paths import ASSETS
 
 SUITE = ASSETS / "audit.toml"
@@ -122,9 +117,7 @@ def _swap_outcomes(rows: pd.DataFrame, thresholds: Thresholds) -> dict[str, pd.S
     return outcomes
 
 
-def _in_template(
-    findings: Sequence[Found], swapped: Sequence[Place]
-) -> frozenset[tuple[int, int, str]]:
+def _in_template(findings: Sequence[Any], swapped: Sequence[Place]) -> frozenset[object]:
     """Each finding's place and reason, with every swapped term counted as one character."""
 
     def place(offset: int) -> int:
@@ -147,16 +140,11 @@ def audit_failures(rows: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
     for outcome in _swap_outcomes(rows, thresholds).values():
         wrong |= {case for case, kinds in outcome.groupby(rows["case"]) if len(set(kinds)) > 1}
     rows = rows[rows["case"].isin(wrong)].astype({"case": int})
-    texts = {sentence_id(text): text for text in audit_sentences()["text"]}
-    failures = rows[["check", "case", "probability"]].assign(
-        text=[texts.get(sentence, "(no longer in the suite)") for sentence in rows["sentence"]]
-    )
-    if "findings" not in rows:
-        return failures
-    found = zip(rows["sentence"], shown_findings(rows, thresholds), strict=True)
-    return failures.assign(
-        findings=[
-            "; ".join(f"{texts.get(sentence, '')[f.start : f.end]} ({f.reason})" for f in shown)
-            for sentence, shown in found
+    texts = rows["sentence"].map({sentence_id(text): text for text in audit_sentences()["text"]})
+    failures = rows[["check", "case", "probability"]].assign(text=texts.fillna("(since removed)"))
+    if "findings" in rows:
+        failures["findings"] = [
+            "; ".join(f"{text[f.start : f.end]} ({f.reason})" for f in shown)
+            for text, shown in zip(texts.fillna(""), shown_findings(rows, thresholds), strict=True)
         ]
-    )
+    return failures

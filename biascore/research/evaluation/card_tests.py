@@ -1,7 +1,7 @@
 """The tests of a model's card: gathering each one's rows, scoring them, and storing the run."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from msgspec.structs import replace
@@ -13,27 +13,16 @@ from biascore.research.data import findings as labels
 from biascore.research.data.articles import read_articles
 from biascore.research.data.sentences import load_dataset, sentence_id, wording_id
 from biascore.research.data.types import OWN_ROWS, read_typed
-from biascore.research.evaluation import audit, scoring
-from biascore.research.evaluation.run_settings import FIXED_MODELS, Data, Settings
-from biascore.research.evaluation.runs import example_rows, holds_run, read_run, write_run
+from biascore.research.evaluation import audit, scoring, stored_tests
+from biascore.research.evaluation.run_settings import Data
+from biascore.research.evaluation.runs import Run, example_rows, holds_run, read_run, write_run
 from biascore.research.evaluation.stored_findings import Marked, to_cell
-from biascore.research.evaluation.stored_tests import (
-    CHECK_TYPES,
-    GIVEN_TYPES,
-    SENTENCES,
-    bundled_name,
-    run_folder,
-)
-from biascore.research.training.provenance import provenance
 from biascore.storage import require_same_job
 
 
-@dataclass(frozen=True, eq=False)
-class Cases:
-    """What one test gives a model: `text`, `label` and further columns, which are stored too."""
-
+class Cases(NamedTuple):
     data: Data
-    rows: pd.DataFrame
+    rows: pd.DataFrame  # `text`, `label` and further columns, which are stored too
 
 
 def _cases(name: str, rows: pd.DataFrame) -> Cases:
@@ -90,7 +79,7 @@ def type_cases(source: Path) -> Cases:
     given = [row for row in read_typed(source) if row.is_test]
     if not given:
         raise InputError(f"{source} has no rows whose split is 'test'. Add some.")
-    parts = {GIVEN_TYPES: given, CHECK_TYPES: read_typed(OWN_ROWS / "check.csv")}
+    parts = {"given": given, "check": read_typed(OWN_ROWS / "check.csv")}
     rows = pd.DataFrame(
         {"text": row.text, "label": None, "source": name, "type": row.types[0]}
         for name, part in parts.items()
@@ -103,49 +92,31 @@ def audit_cases() -> Cases:
     return _cases(audit.SUITE.name, audit.audit_sentences())
 
 
-def score_cases(model: AnyDetector, folder: Path, cases: Cases) -> pd.DataFrame:
-    manifest, rows, name = read_manifest(folder), cases.rows, bundled_name(folder) or folder.name
+def score_cases(model: AnyDetector, folder: Path, cases: Cases) -> Run:
+    manifest, (data, rows) = read_manifest(folder), cases
     if "swapped" in rows:
         rows = audit.with_ties(rows, model)
     if not (manifest.findings or manifest.types):
         rows = rows.drop(columns="type", errors="ignore")
-    return scoring.predictions(name, model, rows, with_types="type" in rows)
+    return scoring.fixed_run(folder.name, model, folder, rows, data, with_types="type" in rows)
 
 
-def require_room(folder: Path, test: str, cases: Cases) -> None:
-    """A run that other models share takes only the rows that they were given."""
-    if _joins_others(folder, test):
-        place = run_folder(folder, test)
-        stored = read_run(place).settings.data
-        require_same_job(place, {"data": stored.fingerprint}, {"data": cases.data.fingerprint})
+def others_in(folder: Path, test: str, data: Data) -> list[Run]:
+    """The rest of a run that this model shares, which takes only the rows that it was given."""
+    place = stored_tests.run_folder(folder, test)
+    if place.is_relative_to(folder) or not holds_run(place):
+        return []
+    run, name = read_run(place), folder.name
+    require_same_job(place, {"data": run.settings.data.fingerprint}, {"data": data.fingerprint})
+    # The run's own versions and hardware will be this model's, so the others keep theirs.
+    made = {"versions": run.settings.versions, "hardware": run.settings.hardware}
+    models = {other: made | own for other, own in run.settings.models.items() if other != name}
+    warnings = tuple(text for text in run.settings.warnings if not text.startswith(f"{name} "))
+    settings = replace(run.settings, models=models, warnings=warnings)
+    return [Run(run.name, settings, run.predictions[run.predictions["model"] != name])]
 
 
-def _joins_others(folder: Path, test: str) -> bool:
-    return test == SENTENCES and bool(bundled_name(folder)) and holds_run(run_folder(folder, test))
-
-
-def store_test(
-    model: AnyDetector, folder: Path, test: str, cases: Cases, scored: pd.DataFrame
-) -> list[str]:
-    """Replaces the model's earlier predictions for this test, and returns any warnings."""
-    name, place = scored["model"].iloc[0], run_folder(folder, test)
-    seen, warnings = scoring.seen_by(name, folder, cases.rows["text"])
-    scored = scored.assign(seen=seen)
-    recipe, made = scoring.recipe_of(folder), provenance(model.device)
-    if _joins_others(folder, test):
-        run = read_run(place)
-        others = [text for text in run.settings.warnings if not text.startswith(f"{name} ")]
-        models = run.settings.models | {name: recipe | made}
-        settings = replace(run.settings, models=models, warnings=(*others, *warnings))
-        scored = pd.concat([scored, run.predictions[run.predictions["model"] != name]])
-    else:
-        settings = Settings(
-            protocol=FIXED_MODELS,
-            data=cases.data,
-            has_unlabelled_rows=bool(scored["label"].isna().any()),
-            models={name: recipe},
-            warnings=tuple(warnings),
-            **made,
-        )
-    write_run(place, settings, scored)
-    return warnings
+def store_test(folder: Path, test: str, run: Run) -> None:
+    """In place of the model's earlier predictions for this test."""
+    run = scoring.joined([run, *others_in(folder, test, run.settings.data)])
+    write_run(stored_tests.run_folder(folder, test), run.settings, run.predictions)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,16 +17,8 @@ from biascore.errors import InputError
 from biascore.models.manifest import USUAL_THRESHOLD, Recipe, read_seen
 from biascore.research.data.sentences import Dataset, Example, sentence_id, wording_id
 from biascore.research.data.splits import hold_out, stratified_folds
+from biascore.research.evaluation import runs
 from biascore.research.evaluation.run_settings import CROSS_VALIDATION, Data, Fit, Settings
-from biascore.research.evaluation.runs import (
-    FIT,
-    Run,
-    example_rows,
-    holds_run,
-    prediction_rows,
-    read_run,
-    write_run,
-)
 from biascore.research.training.bases import require_usable_base
 from biascore.research.training.calibration import fit_calibration
 from biascore.research.training.fitting import fit
@@ -81,13 +72,18 @@ def cross_validate(
     design: Design,
     folder: Path,
     features: FeatureCache,
-) -> Run:
+) -> runs.Run:
     """A recipe of None is the baseline. Fits in `folder` are kept, and new models may join them."""
     folds = make_folds(data.rows, design)
-    settings, stored = _resume(models, data, design, folder)
+    settings = Settings(
+        protocol=CROSS_VALIDATION,
+        data=Data(data.name, len(data.rows), data.fingerprint),
+        models={name: asdict(recipe) if recipe else _BASELINE for name, recipe in models.items()},
+        **asdict(design),
+    )
+    settings, parts = _resume(settings, folds, folder) if runs.holds_run(folder) else (settings, {})
     cautions = [text for n, r in models.items() if r for text in _check_recipe(n, r, data)]
     warnings = tuple(dict.fromkeys([*settings.warnings, *cautions]))
-    parts = _with_further_columns(stored, folds, folder)
     for fold in folds:
         for name, recipe in models.items():
             if (name, fold.repeat, fold.number) in parts:
@@ -100,15 +96,13 @@ def cross_validate(
             fits = settings.fits | {f"{name}/{fold.repeat}/{fold.number}": facts}
             made = provenance(features.device)
             settings = structs.replace(settings, fits=fits, warnings=warnings, **made)
-            rows = example_rows(fold.test, further=True)
-            parts[name, fold.repeat, fold.number] = prediction_rows(
+            rows = runs.example_rows(fold.test, further=True)
+            parts[name, fold.repeat, fold.number] = runs.prediction_rows(
                 name, rows, probabilities, USUAL_THRESHOLD, repeat=fold.repeat, fold=fold.number
             )
-            write_run(folder, settings, pd.concat(parts.values()))
+            runs.write_run(folder, settings, pd.concat(parts.values()))
             checkpoint.unlink(missing_ok=True)
-    if parts.keys() == stored.keys() and any(not p.equals(stored[k]) for k, p in parts.items()):
-        write_run(folder, settings, pd.concat(parts.values()))
-    return read_run(folder)
+    return runs.read_run(folder)
 
 
 def _check_recipe(name: str, recipe: Recipe, data: Dataset) -> list[str]:
@@ -128,41 +122,23 @@ def _check_recipe(name: str, recipe: Recipe, data: Dataset) -> list[str]:
     ]
 
 
-def _with_further_columns(stored: Parts, folds: Sequence[Fold], folder: Path) -> Parts:
-    """The stored fits, with any column that the user has since added to the table."""
-    tested = {(f.repeat, f.number): example_rows(f.test, further=True) for f in folds if stored}
-    parts = {}
-    for key, part in stored.items():
+def _resume(wanted: Settings, folds: Sequence[Fold], folder: Path) -> tuple[Settings, Parts]:
+    """The stored fits take any column that the user has since added to the table."""
+    run, parts = runs.read_run(folder), {}
+    stored = run.settings
+    both = [name for name in wanted.models if name in stored.models]
+    jobs = (s.job | {name: _DEFAULTS | s.models[name] for name in both} for s in (stored, wanted))
+    require_same_job(folder, *jobs)
+    tested = {(f.repeat, f.number): runs.example_rows(f.test, further=True) for f in folds}
+    for key, part in run.predictions.groupby(["model", *runs.FIT], sort=False):
         rows = tested.get(key[1:], pd.DataFrame({"text": []}))
         # Another version of scikit-learn may deal the rows differently from the same seed.
-        wanted = {"folds": list(map(sentence_id, rows["text"]))}
-        require_same_job(folder, {"folds": list(part["sentence"])}, wanted)
-        parts[key] = part.join(rows[[name for name in rows if name not in (*part, "text")]])
-    return parts
-
-
-def _resume(
-    models: Mapping[str, Recipe | None], data: Dataset, design: Design, folder: Path
-) -> tuple[Settings, Parts]:
-    wanted = Settings(
-        protocol=CROSS_VALIDATION,
-        data=Data(data.name, len(data.rows), data.fingerprint),
-        models={name: asdict(recipe) if recipe else _BASELINE for name, recipe in models.items()},
-        **asdict(design),
-    )
-    if not holds_run(folder):
-        return wanted, {}
-    run = read_run(folder)
-    stored = run.settings
-
-    def job(settings: Settings) -> dict[str, Any]:
-        plan = {key: getattr(settings, key) for key in ("protocol", *asdict(design))}
-        recipes = {n: _DEFAULTS | settings.models[n] for n in models if n in stored.models}
-        return plan | {"data": settings.data.fingerprint} | recipes
-
-    require_same_job(folder, job(stored), job(wanted))
-    fits = run.predictions.groupby(["model", *FIT], sort=False)
-    parts = {key: rows.reset_index(drop=True) for key, rows in fits}
+        dealt = {"folds": list(map(sentence_id, rows["text"]))}
+        require_same_job(folder, {"folds": list(part["sentence"])}, dealt)
+        added = [name for name in rows if name not in (*part, "text")]
+        parts[key] = part.reset_index(drop=True).join(rows[added])
+    if added:
+        runs.write_run(folder, stored, pd.concat(parts.values()))
     return structs.replace(stored, models=stored.models | wanted.models), parts
 
 

@@ -16,7 +16,7 @@ _FINDING_RATIOS = {
     "Findings that match a label": ("matched", "found"),
     "Labelled findings caught": ("matched", "marked"),
     "Clear findings caught": ("clear_matched", "clear"),
-    "Reason right, of those matched": ("same_reason", "matched"),
+    "Reason right, of those matched": ("same_reason", "with_reason"),
     "Words in a finding": ("words", "found"),
 }
 _SPAN_RATIOS = {
@@ -38,6 +38,10 @@ class Measure:
     def fails(self) -> bool:
         too_high = self.at_most is not None and self.score.estimate > self.at_most
         return too_high or (self.at_least is not None and self.score.estimate < self.at_least)
+
+
+def spelt(score: stats.Interval) -> str:
+    return f"{score.estimate:.3f} ({score.low:.3f} to {score.high:.3f})"
 
 
 def finding_measures(rows: pd.DataFrame, thresholds: Thresholds) -> Iterator[Measure]:

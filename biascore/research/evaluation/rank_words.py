@@ -3,11 +3,9 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from msgspec import structs
 from sklearn.metrics import average_precision_score
 from tqdm import tqdm
 
@@ -17,9 +15,9 @@ from biascore.explain.attribution import STEPS, integrated_gradients, leave_one_
 from biascore.explain.explanation import MAX_TOKENS, Units
 from biascore.models.registry import AnyDetector, detector_folder
 from biascore.research.data.sentences import Dataset, Example, sentence_id
-from biascore.research.evaluation.attention_study import Study, holds_study, read_study
+from biascore.research.evaluation.attention_study import holds_study, read_study
 from biascore.research.evaluation.run_settings import STUDY, Data, Settings, StudySettings
-from biascore.research.evaluation.runs import example_rows, prediction_rows, write_run
+from biascore.research.evaluation.runs import Run, example_rows, prediction_rows, write_run
 from biascore.research.evaluation.scoring import recipe_of
 from biascore.research.training.provenance import provenance
 from biascore.storage import require_same_job
@@ -30,7 +28,7 @@ TOP_WORDS = 3
 
 def run_study(
     models: Sequence[AnyDetector], data: Dataset, folder: Path, *, sentences: int, seed: int
-) -> Study:
+) -> Run:
     """Saves after every sentence, and goes on from what `folder` holds."""
     settings = Settings(
         protocol=STUDY,
@@ -42,8 +40,9 @@ def run_study(
     )
     parts = []
     if holds_study(folder):
-        stored = read_study(folder).run
-        require_same_job(folder, _job(stored.settings), _job(settings))
+        stored = read_study(folder)
+        jobs = (one.job | {"models": list(one.models)} for one in (stored.settings, settings))
+        require_same_job(folder, *jobs)
         parts = [stored.predictions]
     done = {sentence for part in parts for sentence in part["sentence"]}
     for example in tqdm(_sample(models, data, seed)[:sentences], desc="Study", unit="sentence"):
@@ -51,12 +50,6 @@ def run_study(
             parts = [pd.concat([*parts, *(_measure(model, example, seed) for model in models)])]
             write_run(folder, settings, parts[0])
     return read_study(folder)
-
-
-def _job(settings: Settings) -> dict[str, Any]:
-    assert settings.study
-    given = {"models": list(settings.models), "data": settings.data.fingerprint}
-    return given | {"seed": settings.seed} | structs.asdict(settings.study)
 
 
 def _sample(models: Sequence[AnyDetector], data: Dataset, seed: int) -> list[Example]:

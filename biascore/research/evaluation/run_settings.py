@@ -45,6 +45,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     versions: dict[str, str] = {}
     hardware: str = ""
 
+    @property
+    def job(self) -> dict[str, Any]:
+        """What a command must repeat, beside its models, to go on with a run."""
+        names = ("protocol", "folds", "repeats", "by_article", "seed", "study")
+        return {name: getattr(self, name) for name in names} | {"data": self.data.fingerprint}
+
 
 def parse_settings(data: bytes, name: str) -> Settings:
     return validate(parse_json(data, name), Settings, name, newest=FORMAT)

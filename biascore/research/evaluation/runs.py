@@ -6,24 +6,20 @@ and the attention study all use it, each with further columns of its own.
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from biascore.errors import InputError
 from biascore.research.data.sentences import Example, sentence_id
-from biascore.research.evaluation.columns import (
-    Columns,
-    as_numbers,
-    named_columns,
-    read_label,
-    scale_of,
-)
+from biascore.research.evaluation import columns as reader
 from biascore.research.evaluation.migrations import rename_former_default
 from biascore.research.evaluation.run_settings import Fit, Settings, parse_settings
 from biascore.storage import atomic, write_json
@@ -119,10 +115,10 @@ def prediction_rows(
         probability=np.asarray(probabilities, float).round(5),
         threshold=threshold,
     )
-    return in_order(stored)
+    return _in_order(stored)
 
 
-def in_order(rows: pd.DataFrame) -> pd.DataFrame:
+def _in_order(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[_FIRST + [name for name in rows if name not in _FIRST]].reset_index(drop=True)
 
 
@@ -141,6 +137,19 @@ def holds_run(folder: Path) -> bool:
     return (folder / PREDICTIONS).exists()
 
 
+@contextmanager
+def damage_to(place: object, command: str) -> Iterator[None]:
+    """Says which stored cells cannot be read, and which command makes them."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError, msgspec.MsgspecError) as error:
+        raise InputError(
+            f"{place} is damaged ({error}). Restore it, or delete it and run `{command}`."
+        ) from error
+
+
 def read_run(folder: Path) -> Run:
     for file in (folder / SETTINGS, folder / PREDICTIONS):
         if not file.is_file():
@@ -151,19 +160,20 @@ def read_run(folder: Path) -> Run:
 
 
 def run_from_table(
-    table: Table, settings: Settings, *, name: str, columns: Columns | None = None
+    table: Table, settings: Settings, *, name: str, columns: reader.Columns | None = None
 ) -> Run:
     """From stored predictions, or from a table with labels and a column for each model."""
-    cells = rows_of(table)
-    columns = columns or named_columns(table, cells)
+    if (cells := table.frame()).empty:
+        raise InputError(f"{table.name} has no rows. Add predictions under its header.")
+    columns = columns or reader.named_columns(table, cells)
     label, model, text = _checked(columns, table), columns.model, columns.text
 
     def numbers(column: str | None, default: float = 0, *, top: int | None = None) -> pd.Series:
         """Without `top`: probabilities or percentages."""
         if column is None:
             return pd.Series(default, cells.index)
-        values = as_numbers(cells[column])
-        scale = top or scale_of(values)
+        values = reader.as_numbers(cells[column])
+        scale = top or reader.scale_of(values)
         for row in values.index[~values.between(0, scale)][:1]:
             raise InputError(
                 f"{table.name}, row {row}: {cells[column][row]!r} in {column!r} is not a number "
@@ -196,7 +206,7 @@ def run_from_table(
         parts = (rows.assign(model=c, probability=numbers(c)) for c in columns.predictions)
         predictions = pd.concat(parts)
     texts = dict(zip(rows["sentence"], cells[text], strict=True)) if text else {}
-    run = Run(name, settings, in_order(predictions), texts)
+    run = Run(name, settings, _in_order(predictions), texts)
     _check_whole(run, table.name)
     if rows["label"].notna().any():
         shared = run.comparable()
@@ -208,14 +218,7 @@ def run_from_table(
     return Run(name, *rename_former_default(settings, run.predictions), texts)
 
 
-def rows_of(table: Table) -> pd.DataFrame:
-    cells = table.frame()
-    if cells.empty:
-        raise InputError(f"{table.name} has no rows. Add predictions under its header.")
-    return cells
-
-
-def _checked(columns: Columns, table: Table) -> str:
+def _checked(columns: reader.Columns, table: Table) -> str:
     """Returns the column of labels."""
     has = f"It has {', '.join(table.columns)}."
     if not columns.label:
@@ -234,7 +237,7 @@ def _checked(columns: Columns, table: Table) -> str:
 
 def _labels(cells: pd.Series, name: str, *, may_lack: bool) -> pd.Series:
     given = cells[cells.str.strip() != ""] if may_lack else cells
-    labels = [read_label(cell, f"{name}, row {number}") for number, cell in given.items()]
+    labels = [reader.read_label(cell, f"{name}, row {number}") for number, cell in given.items()]
     return pd.Series(labels, given.index, "Int64" if may_lack else int)
 
 

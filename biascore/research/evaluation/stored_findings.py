@@ -65,6 +65,10 @@ class Thresholds:
     sentence: float
     finding: float | None = None  # None if the model gives no findings.
 
+    def __str__(self) -> str:
+        for_findings = "" if self.finding is None else f", and {self.finding:g} for findings"
+        return f"{self.sentence:g}{for_findings}"
+
     def at(self, threshold: float) -> "Thresholds":
         """The two move together, as they do in a report."""
         if self.finding is None:
@@ -100,6 +104,7 @@ def finding_counts(rows: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
             "matched": len(pairs),
             "clear": sum(label.strength == CLEAR for label in marked),
             "clear_matched": sum(label.strength == CLEAR for label, _ in pairs),
+            "with_reason": sum(label.reason is not None for label, _ in pairs),
             "same_reason": sum(label.reason == finding.reason for label, finding in pairs),
             "words": sum(finding.words for finding in found),
         }

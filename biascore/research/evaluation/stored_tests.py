@@ -4,30 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
 import pandas as pd
 
-from biascore.errors import InputError
-from biascore.models.manifest import read_manifest
+from biascore.export.track_record import default_thresholds
 from biascore.models.registry import DEFAULT, REPRODUCTIONS
 from biascore.research.data.articles import PEER
 from biascore.research.evaluation import migrations
-from biascore.research.evaluation.runs import holds_run, read_run
+from biascore.research.evaluation.runs import damage_to, holds_run, read_run
 from biascore.research.evaluation.stored_findings import CELLS, Thresholds, from_cell
 from biascore.storage.paths import MODELS, RESULTS
 
-FINDINGS, NEWS, SENTENCES, TYPES, AUDIT = "findings", "news", "sentences", "types", "audit"
 BUNDLED = (DEFAULT, *REPRODUCTIONS)
 BABE_TEST = "babe-test"
-GIVEN_TYPES, CHECK_TYPES = "given", "check"  # a row's `source` in the types test
 _NUMBERS = ("label", "probability", "case")
 # Each test's columns that must have no empty cell.
 _NEEDS = {
-    FINDINGS: ["article", "marked", "findings", "probability"],
-    NEWS: ["article", "label", "probability"],
-    SENTENCES: ["label", "probability"],
-    TYPES: ["source", "type", "predicted_type"],
-    AUDIT: ["check", "case", "probability"],
+    "findings": ["article", "marked", "findings", "probability"],
+    "news": ["article", "label", "probability"],
+    "sentences": ["label", "probability"],
+    "types": ["source", "type", "predicted_type"],  # The source is "given" or "check".
+    "audit": ["check", "case", "probability"],
 }
 TESTS = tuple(_NEEDS)
 
@@ -42,21 +38,18 @@ class Tested:
     bundled: bool = False
 
 
-def bundled_name(folder: Path) -> str | None:
-    return next((n for n in BUNDLED if (MODELS / n).resolve() == folder.resolve()), None)
+def _is_bundled(folder: Path) -> bool:
+    return folder.name in BUNDLED and (MODELS / folder.name).resolve() == folder.resolve()
 
 
 def run_folder(folder: Path, test: str) -> Path:
     """The bundled models share one run of BABE's test rows, so that Results can compare them."""
-    shared = test == SENTENCES and bundled_name(folder)
+    shared = test == "sentences" and _is_bundled(folder)
     return RESULTS / BABE_TEST if shared else folder / "test" / test
 
 
 def with_rows(folder: Path, rows: Mapping[str, pd.DataFrame]) -> Tested:
-    manifest, bundled = read_manifest(folder), bundled_name(folder)
-    for_findings = manifest.findings.threshold if manifest.findings else None
-    thresholds = Thresholds(manifest.threshold, for_findings)
-    return Tested(bundled or folder.name, thresholds, rows, bool(bundled))
+    return Tested(folder.name, Thresholds(*default_thresholds(folder)), rows, _is_bundled(folder))
 
 
 def read_tested(folder: Path, tests: tuple[str, ...] = TESTS) -> Tested:
@@ -77,19 +70,9 @@ def parse_cells(rows: pd.DataFrame, test: str) -> pd.DataFrame:
 
 
 def _stored_rows(folder: Path, test: str) -> pd.DataFrame | None:
-    place = run_folder(folder, test)
-    try:
-        if holds_run(place):
-            rows = read_run(place).predictions
-            if place.parent == RESULTS:
-                rows = rows[rows["model"] == bundled_name(folder)]
-        else:
-            place = folder / "test" / f"{test}.csv"
-            rows = migrations.card_test(folder, test)
+    is_run = holds_run(place := run_folder(folder, test))
+    with damage_to(place if is_run else place.with_suffix(".csv"), "biascore card"):
+        rows = read_run(place).predictions if is_run else migrations.card_test(folder, test)
+        if is_run and place.parent == RESULTS:
+            rows = rows[rows["model"] == folder.name]
         return None if rows.empty else parse_cells(rows, test)
-    except InputError:
-        raise
-    except (ValueError, msgspec.MsgspecError) as error:
-        raise InputError(
-            f"{place} is damaged ({error}). Restore it, or run `biascore card` again."
-        ) from error

@@ -2,29 +2,37 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import combinations
 
+import msgspec
 import pandas as pd
 
 from biascore import stats
-from biascore.research.evaluation.runs import FIT, ROW
+from biascore.research.evaluation.measures import Measure, finding_measures
+from biascore.research.evaluation.runs import FIT, ROW, Run, damage_to
+from biascore.research.evaluation.stored_findings import Thresholds, from_cell
 
 SIGNIFICANCE = 0.05
 UNKNOWN = "unknown"
+TITLES = {
+    "scores": "Every measure",
+    "intervals": "On pooled rows, with 95% intervals",
+    "seen-and-unseen": "What scoring on training rows adds",
+}
 _TESTED = {stats.McNemar: "errors (McNemar)", stats.TTest: "macro F1 (5x2cv)"}
 _SAME_TOPIC = {"blm": "black lives matter", "vaccines": "vaccine"}  # BABE names these twice.
 _MEASURES = {
-    "Macro F1": "macro_f1",
-    "Accuracy": "accuracy",
-    "F1 biased": "f1_biased",
-    "F1 unbiased": "f1_unbiased",
-    "Precision": "precision",
-    "Recall": "recall",
-    "MCC": "mcc",
-    "AUROC": "auroc",
-    "Calibration error": "calibration_error",
+    "macro_f1": "Macro F1",
+    "accuracy": "Accuracy",
+    "f1_biased": "F1 biased",
+    "f1_unbiased": "F1 unbiased",
+    "precision": "Precision",
+    "recall": "Recall",
+    "mcc": "MCC",
+    "auroc": "AUROC",
+    "calibration_error": "Calibration error",
 }
 
 
@@ -34,13 +42,11 @@ def _scores(rows: pd.DataFrame) -> stats.Scores:
 
 def fold_scores(rows: pd.DataFrame) -> pd.DataFrame:
     """Each model's folds are in order, whatever the order of the rows."""
-    table, order = [], list(rows["model"].unique())
-    fits = sorted(rows.groupby(["model", *FIT]), key=lambda fit: order.index(fit[0][0]))
-    for (model, repeat, fold), part in fits:
-        scores = _scores(part)
-        measures = {label: getattr(scores, name) for label, name in _MEASURES.items()}
-        table.append({"Model": model, "Repeat": repeat, "Fold": fold} | measures)
-    return pd.DataFrame(table)
+    return pd.DataFrame(
+        {"Model": model, "Repeat": repeat, "Fold": fold} | vars(_scores(part))
+        for model, own in rows.groupby("model", sort=False)
+        for (repeat, fold), part in own.groupby(FIT)
+    ).rename(columns=_MEASURES)[["Model", "Repeat", "Fold", *_MEASURES.values()]]
 
 
 def model_scores(folds: pd.DataFrame) -> pd.DataFrame:
@@ -50,6 +56,30 @@ def model_scores(folds: pd.DataFrame) -> pd.DataFrame:
     if by_model.size().max() > 1:
         table.insert(1, "Standard error", by_model["Macro F1"].agg(stats.standard_error))
     return table.reset_index()
+
+
+def score_tables(run: Run, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By the keys of `TITLES`, for the page, the terminal and a paper alike."""
+    tables = {"scores": model_scores(fold_scores(rows)), "intervals": interval_table(run, rows)}
+    if "seen" in rows and rows["seen"].isin(["training", "validation"]).any():
+        tables["seen-and-unseen"] = seen_scores(rows)
+    return tables
+
+
+def interval_table(run: Run, rows: pd.DataFrame) -> pd.DataFrame:
+    """For verdicts, and for phrases if any are marked. A sentence's repeats are drawn together."""
+    table = []
+    for model, own in rows.groupby("model", sort=False):
+        verdicts = stats.verdict_intervals(own["label"], own["biased"], groups=own["sentence"])
+        found = [Measure("Macro F1", verdicts.macro_f1, len(own))]
+        stored = run.settings.models.get(str(model), {}).get("thresholds")
+        if stored and "marked" in own and len(known := own[own["marked"] != ""]):
+            with damage_to(run.name, "biascore evaluate"):
+                cells = {n: known[n].apply(from_cell, column=n) for n in ("marked", "findings")}
+                thresholds = msgspec.convert(stored, Thresholds).at(known["threshold"].max())
+            found += finding_measures(known.assign(**cells, article=known["sentence"]), thresholds)
+        table += [(model, one.name, one.count, *astuple(one.score)) for one in found]
+    return pd.DataFrame(table, columns=["Model", "Measure", "Cases", "Score", "From", "To"])
 
 
 def paired(rows: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
@@ -223,12 +253,7 @@ def group_scores(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     return pd.DataFrame(table).sort_values("Sentences", ascending=False, kind="stable")
 
 
-def has_seen_rows(rows: pd.DataFrame) -> bool:
-    return "seen" in rows and bool(rows["seen"].isin(["training", "validation"]).any())
-
-
 def seen_scores(rows: pd.DataFrame) -> pd.DataFrame:
-    """What scoring a model on its own training rows adds."""
     names = {"training": "seen in training", "validation": "used for tuning", "unseen": "unseen"}
     table = []
     for model, own in rows.groupby("model", sort=False):

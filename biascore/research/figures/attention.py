@@ -13,7 +13,7 @@ from plotly.subplots import make_subplots
 
 from biascore.explain.explanation import Explanation, Units
 from biascore.report import Finding
-from biascore.research.figures.plots import COLOURS, as_text, framed, saved_at, text_width
+from biascore.research.figures.plots import COLOURS, as_text, framed, grid, text_width
 
 _FINDING_COLOURS = [[0, "rgba(138, 143, 152, 0.15)"], [1, COLOURS[0]]]
 _LONGEST_WORD = 60
@@ -64,7 +64,7 @@ def _word_axis(words: Sequence[str], size: int) -> dict[str, Any]:
 def _sized(figure: go.Figure, width: float, height: float, **margin: float) -> go.Figure:
     """`width` is the least that the panels need between the margins."""
     figure.update_layout(height=height, margin={"r": _COLOUR_BAR, "autoexpand": False} | margin)
-    return saved_at(figure, margin["l"] + width + _COLOUR_BAR)
+    return figure.update_layout(meta={"width": round(margin["l"] + width + _COLOUR_BAR)})
 
 
 def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
@@ -184,18 +184,8 @@ def overview_table(differences: np.ndarray) -> pd.DataFrame:
 
 
 def overview_figure(table: pd.DataFrame, title: str) -> go.Figure:
-    figure = go.Figure().add_heatmap(
-        x=table["head"],
-        y=table["layer"],
-        z=table["difference"],
-        zmin=0,
-        xgap=1,
-        ygap=1,
-        colorscale="Blues",
-        colorbar_thickness=10,
-        texttemplate="%{z:.2f}",
-        hovertemplate="Layer %{y}, head %{x}: %{z:.3f}<extra></extra>",
+    figure = grid(table["head"], table["layer"], table["difference"], ".2f")
+    size = {"height": 120 + 30 * table["layer"].max(), "width": 160 + 40 * table["head"].max()}
+    return framed(
+        figure.update_xaxes(dtick=1).update_yaxes(dtick=1), title, "Head", "Layer", **size
     )
-    figure.update_xaxes(dtick=1, showgrid=False).update_yaxes(dtick=1, showgrid=False)
-    framed(figure, title, "Head", "Layer", 120 + 30 * table["layer"].max())
-    return saved_at(figure, max(640, 140 + 40 * table["head"].max()))

@@ -1,24 +1,15 @@
 """Figures of a scored collection. Each is drawn from a table of `collections/comparison.py`."""
 
-from itertools import cycle
-from typing import Any
-
 import pandas as pd
+import plotly.express as px
 import plotly.graph_objects as go
-from plotly.colors import qualitative
 
 from biascore.export.advice import count, reason_title
 from biascore.report.bias_types import NO_CLEAR_TYPE
-from biascore.research.figures.plots import COLOURS, as_text, framed, series
+from biascore.research.figures.plots import COLOURS, as_text, error_bars, framed, grid, lines
 
-_GREY = "#8a8f98"
 _LONGEST_LABEL = 28
 _BAR_OPACITY = 0.45  # An interval's lower half must show through its bar.
-
-
-def _intervals(rates: pd.DataFrame, colour: str) -> dict[str, Any]:
-    above, below = rates["high"] - rates["rate"], rates["rate"] - rates["low"]
-    return {"array": above, "arrayminus": below, "thickness": 1, "color": colour}
 
 
 def _with_group_axis(figure: go.Figure, groups: pd.Series, title: str, x: str = "") -> go.Figure:
@@ -39,7 +30,7 @@ def rates_figure(rates: pd.DataFrame, title: str, measure: str) -> go.Figure:
     bars = go.Bar(
         y=rates["group"].map(as_text),
         x=rates["rate"],
-        error_x=_intervals(rates, COLOURS[0]) | {"thickness": 2},
+        error_x=error_bars(rates["rate"], rates["low"], rates["high"]) | {"color": COLOURS[0]},
         orientation="h",
         marker={"color": COLOURS[0], "opacity": _BAR_OPACITY},
         unselected={"marker": {"opacity": _BAR_OPACITY}},
@@ -53,64 +44,39 @@ def rates_figure(rates: pd.DataFrame, title: str, measure: str) -> go.Figure:
 
 
 def trend_figure(rates: pd.DataFrame, title: str, measure: str, date_format: str) -> go.Figure:
-    figure = go.Figure()
-    for index, (group, rows) in enumerate(rates.groupby("group", sort=False)):
-        style = series(index, str(group))
-        figure.add_scatter(
-            x=rows["period"],
-            y=rows["rate"],
-            error_y=_intervals(rows, style["line"]["color"]),
-            mode="lines+markers",
-            hovertemplate="%{x}: %{y:.1f}",
-            **style,
-        )
+    above, below = error_bars(rates["rate"], rates["low"], rates["high"]).values()
+    bars = {"error_y": above, "error_y_minus": below}
+    figure = lines(rates, "period", "rate", "group", markers=True, **bars)
+    figure.update_traces(error_y_thickness=1, hovertemplate="%{x}: %{y:.1f}")
     periods = rates["period"].drop_duplicates().sort_values()
     figure.update_xaxes(tickformat=date_format, tickvals=periods[:: 1 + len(periods) // 12])
     # Side by side, one group's interval does not hide another's.
-    figure.update_layout(showlegend=True, scattermode="group", scattergap=0.8)
+    figure.update_layout(scattermode="group", scattergap=0.8)
     return framed(figure.update_yaxes(rangemode="tozero"), title, y=measure, height=420)
 
 
 def reasons_figure(reasons: pd.DataFrame, title: str) -> go.Figure:
-    cells = go.Heatmap(
-        x=[as_text(reason_title(reason)) for reason in reasons["reason"]],
-        y=reasons["group"].map(as_text),
-        z=reasons["rate"],
-        zmin=0,
-        zmax=reasons["rate"].max() or 1,
-        colorscale=[[0, "#fbf4ec"], [1, COLOURS[0]]],
-        showscale=False,
-        xgap=2,
-        ygap=2,
-        texttemplate="%{z:.1f}",
-        textfont={"color": "#111", "size": 13},
-        hovertemplate="%{y}, %{x}: %{z:.2f}<extra></extra>",
-    )
-    figure = go.Figure(cells).update_xaxes(showgrid=False).update_yaxes(showgrid=False)
+    names = [as_text(reason_title(reason)) for reason in reasons["reason"]]
+    look = {"colorscale": ["#fbf4ec", COLOURS[0]], "textfont": {"color": "#111", "size": 13}}
+    figure = grid(names, reasons["group"].map(as_text), reasons["rate"], ".1f", **look)
     return _with_group_axis(figure, reasons["group"], title)
 
 
 def types_figure(types: pd.DataFrame) -> go.Figure:
-    figure = go.Figure()
-    commonest = types.groupby("type")["sentences"].sum().sort_values(ascending=False).index
-    colours = cycle([*COLOURS[:-1], *qualitative.Set3])
-    for name in sorted(commonest, key=lambda name: name == NO_CLEAR_TYPE):
-        rows = types[types["type"] == name]
-        colour = _GREY if name == NO_CLEAR_TYPE else next(colours)
-        figure.add_bar(
-            y=rows["group"].map(as_text),
-            x=rows["share"],
-            name=as_text(name),
-            orientation="h",
-            marker_color=colour,
-            text=as_text(name),
-            textposition="inside",
-            customdata=rows["sentences"],
-            hovertemplate="%{customdata} sentences, %{x:.0%}",
-        )
-    figure.update_layout(
-        barmode="stack", uniformtext={"minsize": 10, "mode": "hide"}, legend_traceorder="normal"
+    named = types.assign(group=types["group"].map(as_text), type=types["type"].map(as_text))
+    commonest = named.groupby("type")["sentences"].sum().sort_values(ascending=False).index
+    figure = px.bar(
+        named,
+        "share",
+        "group",
+        color="type",
+        text="type",
+        hover_data={"share": ":.0%", "sentences": True},
+        category_orders={"type": sorted(commonest, key=lambda name: name == NO_CLEAR_TYPE)},
+        color_discrete_sequence=[*COLOURS[:-1], *px.colors.qualitative.Set3],
+        color_discrete_map={NO_CLEAR_TYPE: COLOURS[-1]},
     )
-    figure.update_xaxes(tickformat=".0%")
+    figure.update_traces(textposition="inside").update_xaxes(tickformat=".0%")
+    figure.update_layout(uniformtext={"minsize": 10, "mode": "hide"}, legend_title=None)
     _with_group_axis(figure, types["group"], "Types of bias in flagged sentences")
-    return figure.update_layout(showlegend=True, height=figure.layout.height + 40)
+    return figure.update_layout(height=figure.layout.height + 40)

@@ -14,7 +14,7 @@ export default function ({ data, parentElement }) {
       const font = { color: "#111", family: "Helvetica, Arial, sans-serif" };
       const layout = { ...plot.layout, template: FOR_PRINT, paper_bgcolor: "#fff", plot_bgcolor: "#fff", font };
       const format = button.dataset.format;
-      const size = { width: layout.meta?.width ?? 900, height: plot.clientHeight };
+      const size = { width: layout.meta.width, height: plot.clientHeight };
       const options = { format, filename: data.name, scale: format === "png" ? 3 : 1, ...size };
       window.Plotly.downloadImage({ data: plot.data, layout }, options);
     };

@@ -11,7 +11,7 @@ from biascore.research.data.sentences import wording_id
 from biascore.research.data.types import OWN_ROWS, read_typed
 from biascore.research.evaluation import audit, scoring
 from biascore.research.evaluation.stored_findings import Thresholds
-from biascore.research.evaluation.stored_tests import AUDIT, parse_cells
+from biascore.research.evaluation.stored_tests import parse_cells
 from biascore.storage.paths import MODELS
 from biascore.text.spans import Span
 
@@ -29,7 +29,7 @@ def audited(pattern, change, tied="^$"):
     model, by_text = tiny.Scripted(), dict(zip(CASES["text"], readings, strict=True))
     model.read = lambda texts: [by_text[text] for text in texts]
     rows = CASES.assign(tied_as=CASES["text"].str.replace(tied, "", regex=True))
-    return parse_cells(scoring.predictions("m", model, rows), AUDIT)
+    return parse_cells(scoring.predictions("m", model, rows), "audit")
 
 
 def flagging(probability):

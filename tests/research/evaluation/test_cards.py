@@ -16,11 +16,9 @@ from biascore.research.data import findings
 from biascore.research.data.sentences import wording_id
 from biascore.research.evaluation import audit, stored_tests
 from biascore.research.evaluation.audit import audit_sentences
-from biascore.research.evaluation.record import record_of
 from biascore.research.evaluation.runs import read_run
-from biascore.research.evaluation.scorecard import card_models, scorecard
+from biascore.research.evaluation.scorecard import card_models, record_of, scorecard, scores_block
 from biascore.research.evaluation.tuning import choose_finding_threshold
-from biascore.research.figures.scorecard import scores_block
 from biascore.storage import write_json
 from biascore.storage.paths import MODELS
 
@@ -137,7 +135,7 @@ def test_a_findings_models_card_is_computed_from_runs_that_hold_no_text(scripted
         "findings had been marked, and it caught about 5 in 10 clear faults."
     )
     assert "not tested at this sensitivity" in how_often_right("desk", 0.95)
-    with patch("biascore.research.evaluation.record.levels", lambda _: {"Lowest": 0.95}):
+    with patch("biascore.research.evaluation.scorecard.levels", lambda _: {"Lowest": 0.95}):
         write_json(scripted / RECORD, record_of(scripted))
     assert how_often_right("desk", 0.95).count("queried nothing") == 2
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from biascore.research.evaluation.intervals import interval_table
 from biascore.research.evaluation.runs import read_run
+from biascore.research.evaluation.summaries import interval_table
 from biascore.style import PACKS, Style
 
 ROWS = [
@@ -29,7 +29,7 @@ def test_evaluate_scores_the_phrases_that_a_user_would_see(analyzer, table, cli,
     status, printed, errors = cli(
         "evaluate", "--data", table, "--threshold", threshold, "--out", out
     )
-    assert status == 0 and "Phrase recall" in printed and "not in their text: 1." in errors
+    assert status == 0 and "findings caught" in printed and "not in their text: 1." in errors
     reports = analyzer.analyze_many(
         [row[0] for row in ROWS[:5]], style=Style(packs_off=tuple(PACKS))
     )
@@ -40,9 +40,11 @@ def test_evaluate_scores_the_phrases_that_a_user_would_see(analyzer, table, cli,
     )
     run = read_run(out)
     scores = interval_table(run, run.comparable()).set_index("Measure")
-    assert hits and list(scores["Rows"]) == [7, 5, 5, 5]
-    assert scores["Score"]["Phrase recall"] == pytest.approx(hits / 5)
-    assert scores["Score"]["Phrase F1"] == pytest.approx(2 * hits / (5 + sum(map(len, found))))
+    assert hits and list(scores["Cases"][:4]) == [7, 5, sum(map(len, found)), 5]
+    assert not scores.index.str.contains("Reason|Clear").any()  # The table gives neither.
+    assert scores["Score"]["Labelled findings caught"] == pytest.approx(hits / 5)
+    f1 = 2 * hits / (5 + sum(map(len, found)))
+    assert scores["Score"]["F1 of overlapping spans"] == pytest.approx(f1)
 
     file = out / "predictions.csv"
     file.write_text(file.read_text().replace("[[4,13,", "[[4,"))
@@ -52,6 +54,7 @@ def test_evaluate_scores_the_phrases_that_a_user_would_see(analyzer, table, cli,
 def test_a_lone_model_gets_an_interval(tiny_detector, labelled, tmp_path, cli):
     printed = cli("evaluate", "--data", labelled, "--models", tiny_detector, "--out", tmp_path)[1]
     rows = (run := read_run(tmp_path)).comparable()
+    assert "marked" not in rows  # It gives no phrases to score.
     ((*_, score, low, high),) = interval_table(run, rows).to_numpy()
     assert low < score == pytest.approx(f1_score(rows["label"], rows["biased"], average="macro"))
     assert f"{score:.4f} {low:.4f} {high:.4f}" in printed and score < high

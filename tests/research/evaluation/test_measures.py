@@ -9,7 +9,7 @@ from biascore import stats
 from biascore.report.bias_types import TYPE_LABELS
 from biascore.research.evaluation import measures, scoring
 from biascore.research.evaluation.stored_findings import Found, Marked, Thresholds, shown_findings
-from biascore.research.evaluation.stored_tests import SENTENCES, parse_cells
+from biascore.research.evaluation.stored_tests import parse_cells
 
 
 def estimates(found):
@@ -115,7 +115,7 @@ def test_stored_findings_are_the_ones_that_a_report_shows(threshold):
     model.finding_threshold = 0.7
     texts = ["It rained.", "An odd plan.", "A reckless and odd plan.", "“Absurd,” she said."]
     rows = pd.DataFrame({"text": texts, "label": 0})
-    stored = parse_cells(scoring.predictions("m", model, rows), SENTENCES)
+    stored = parse_cells(scoring.predictions("m", model, rows), "sentences")
     shown = shown_findings(stored, Thresholds(0.5, 0.7).at(threshold))
     for text, found in zip(texts, shown, strict=True):
         findings = analyzer.analyze(text).at_threshold(threshold).findings

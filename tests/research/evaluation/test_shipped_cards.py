@@ -13,19 +13,10 @@ from biascore.research.data.sentences import load_dataset, sentence_id, wording_
 from biascore.research.evaluation import scoring
 from biascore.research.evaluation.audit import audit_sentences, with_ties
 from biascore.research.evaluation.card_tests import finding_cases, news_cases
-from biascore.research.evaluation.record import record_of
 from biascore.research.evaluation.runs import example_rows
-from biascore.research.evaluation.scorecard import scorecard
+from biascore.research.evaluation.scorecard import CARD, record_of, scorecard, scores_block
 from biascore.research.evaluation.stored_findings import from_cell
-from biascore.research.evaluation.stored_tests import (
-    AUDIT,
-    BUNDLED,
-    FINDINGS,
-    NEWS,
-    SENTENCES,
-    read_tested,
-)
-from biascore.research.figures.scorecard import CARD, scores_block
+from biascore.research.evaluation.stored_tests import BUNDLED, read_tested
 from biascore.storage import as_json
 from biascore.storage.paths import MODELS
 from shared_data import SHARED, needs_shared
@@ -64,7 +55,7 @@ def scores_of(name):
 def test_words_that_are_said_to_share_an_embedding_give_one_result():
     model = load_detector(DEFAULT, device="cpu")
     assert {len(model.tokenizer.encode(word)) for words in TIED_WORDS for word in words} == {3}
-    rows = read_tested(MODELS / DEFAULT, (AUDIT,)).rows[AUDIT]
+    rows = read_tested(MODELS / DEFAULT, ("audit",)).rows["audit"]
     assert list(rows["tied_as"]) == list(with_ties(audit_sentences(), model)["tied_as"])
     assert rows.groupby("tied_as")["probability"].agg(np.ptp).max() < 1e-4
 
@@ -91,7 +82,7 @@ def assert_stored_is_rerun(name, test, rows):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_the_shipped_weights_give_the_stored_audit(name):
-    assert_stored_is_rerun(name, AUDIT, audit_sentences()[::60])
+    assert_stored_is_rerun(name, "audit", audit_sentences()[::60])
 
 
 @needs_shared
@@ -99,15 +90,15 @@ def test_the_shipped_weights_give_the_stored_audit(name):
 def test_stored_predictions_are_the_models_own_on_rows_it_never_saw(name):
     rows = load_dataset(str(SHARED / "data" / "babe")).test
     assert not {wording_id(row.text) for row in rows} & read_seen(MODELS / name).keys()
-    assert_stored_is_rerun(name, SENTENCES, example_rows(rows)[::125])
+    assert_stored_is_rerun(name, "sentences", example_rows(rows)[::125])
 
 
 @needs_shared
 def test_the_default_model_gives_its_stored_findings_on_articles_it_never_saw():
     data = SHARED / "data"
     tests = {
-        FINDINGS: finding_cases(data / "news" / "articles.jsonl.gz", validation=False),
-        NEWS: news_cases(data / "basil" / "articles.jsonl", validation=False),
+        "findings": finding_cases(data / "news" / "articles.jsonl.gz", validation=False),
+        "news": news_cases(data / "basil" / "articles.jsonl", validation=False),
     }
     for test, cases in tests.items():
         assert_stored_is_rerun(DEFAULT, test, cases.rows[::40])
