@@ -35,6 +35,8 @@ class Columns:
 
 def named_columns(table: Table, cells: pd.DataFrame) -> Columns:
     """By their names alone. Only a stored run's names say which column holds predictions."""
+    if cells.empty:
+        raise InputError(f"{table.name} has no rows. Add predictions under its header.")
     text, sentence = table.find(*TEXT_COLUMNS), table.find("sentence", "id")
     if text and text == sentence:
         is_id = not cells[text].str.contains(r"\s").any()

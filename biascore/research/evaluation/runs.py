@@ -163,8 +163,7 @@ def run_from_table(
     table: Table, settings: Settings, *, name: str, columns: reader.Columns | None = None
 ) -> Run:
     """From stored predictions, or from a table with labels and a column for each model."""
-    if (cells := table.frame()).empty:
-        raise InputError(f"{table.name} has no rows. Add predictions under its header.")
+    cells = table.frame()
     columns = columns or reader.named_columns(table, cells)
     label, model, text = _checked(columns, table), columns.model, columns.text
 

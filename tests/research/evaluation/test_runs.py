@@ -105,6 +105,7 @@ def test_a_users_own_table_becomes_a_run():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("label,a\n", "has no rows"),
         ("label,a\n1,x\n0,y\n", "row 2: 'x' in 'a'"),
         ("label,a,b\n1,1,1\n0,0,0\n1,1,1\n0,0,7\n", "row 5: '7' in 'b'"),
         ("model,sentence,label,probability\na,x,1,0.5\nb,y,1,0.5\n", "not scored on the same"),

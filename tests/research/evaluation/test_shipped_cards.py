@@ -52,6 +52,11 @@ def scores_of(name):
     return {(s.key, m.name): m.score.estimate for s in sections for m in s.models[name]}
 
 
+@pytest.mark.parametrize("side", ["left-wing", "right-wing", "liberal", "conservative"])
+def test_naming_a_side_is_no_bias(analyzer, side):
+    assert not analyzer.analyze(f"The {side} mayor spoke.").flagged
+
+
 def test_words_that_are_said_to_share_an_embedding_give_one_result():
     model = load_detector(DEFAULT, device="cpu")
     assert {len(model.tokenizer.encode(word)) for words in TIED_WORDS for word in words} == {3}
