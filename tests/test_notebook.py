@@ -2,6 +2,8 @@ import json
 import pickle
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import lxml.html
@@ -61,6 +63,19 @@ def test_an_analyzer_goes_to_another_process_without_its_weights(analyzer):
     (there,) = Parallel(2)([delayed(analyzer.analyze)(TEXT)])
     here = [sentence.probability for sentence in analyzer.analyze(TEXT).sentences]
     assert [sentence.probability for sentence in there.sentences] == pytest.approx(here, abs=1e-4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_a_forked_worker_does_not_hang_once_the_parent_has_used_its_threads():
+    script = """
+import multiprocessing, torch, biascore
+torch.set_num_threads(2)
+analyzer, texts = biascore.load(device="cpu"), ["The absurd plan failed. " * 20]
+analyzer.score(texts)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply_async(analyzer.score, [texts]).get(30)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_pickle_never_opens_on_other_weights(tiny_detector, tmp_path):

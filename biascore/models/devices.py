@@ -18,6 +18,10 @@ _GPU_BATCH_TOKENS = 32_768
 # Apple's backend raises a plain RuntimeError, which only its text tells from any other.
 _MPS_OUT_OF_MEMORY = ("MPS backend out of memory", "Invalid buffer size")
 
+# OpenMP's threads do not outlive a fork, so a worker of `datasets.map` would wait for them forever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
 
 def pick_device(name: str = "auto") -> torch.device:
     available = {
