@@ -99,6 +99,10 @@ def test_a_verdict_a_setting_and_the_way_to_other_pages(page, server):
     selected(page).locator("summary").click()
     button(page, "Compare two research models on it").click()
     expect(page.get_by_role("textbox", name="Sentence")).to_have_value(LOADED)
+    expect(page.get_by_text("Does one model attend")).to_be_attached()
+    page.wait_for_function("sessionStorage['biascore.places']")
+    page.reload()
+    expect(page.get_by_role("textbox", name="Sentence")).to_have_value(LOADED)
 
     page.get_by_role("link", name="Analyse").click()
     button(page, "Articles").click()

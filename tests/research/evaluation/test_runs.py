@@ -127,14 +127,9 @@ def test_doubled_topics_merge():
 @pytest.mark.parametrize("folder", sorted(RESULTS.iterdir()), ids=lambda folder: folder.name)
 def test_a_shipped_run_scores_each_row_once_in_every_finished_repeat(folder):
     run = read_run(folder)
-    assert list(run.predictions)[:6] == [
-        "model",
-        "repeat",
-        "fold",
-        "sentence",
-        "label",
-        "probability",
-    ]
+    assert ",".join(run.predictions).startswith("model,repeat,fold,sentence,label,probability")
+    assert run.slices == ["outlet", "topic", "leaning"]  # and none of the data's own text
+    assert not any("/" in model for model in run.models)  # Results finds a model by its name.
     assert run.predictions["sentence"].str.fullmatch("[0-9a-f]{16}").all()
     repeats = run.predictions.groupby(["model", "repeat"])["fold"].agg(["nunique", "size"])
     finished = repeats[repeats["nunique"] == run.settings.folds]
@@ -249,7 +244,3 @@ def test_cross_validation_resumes_only_the_same_job(tmp_path, labelled, cli):
     assert "differs in: folds, seed" in cli(*command, "--folds", 3, "--seed", 1)[2]
     assert cli(*command, "--folds", 2)[0] == 0
     assert (tmp_path / "predictions.csv").read_bytes() == stored
-
-
-def test_a_column_that_only_one_model_has_is_no_slice():
-    assert read_run(RESULTS / "babe-test").slices == ["outlet", "topic", "leaning"]
