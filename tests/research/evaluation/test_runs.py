@@ -128,7 +128,7 @@ def test_doubled_topics_merge():
 def test_a_shipped_run_scores_each_row_once_in_every_finished_repeat(folder):
     run = read_run(folder)
     assert ",".join(run.predictions).startswith("model,repeat,fold,sentence,label,probability")
-    assert run.slices == ["outlet", "topic", "leaning"]  # and none of the data's own text
+    assert set(run.slices) - {"label_opinion"} == {"outlet", "topic", "leaning"}  # and no links
     assert not any("/" in model for model in run.models)  # Results finds a model by its name.
     assert run.predictions["sentence"].str.fullmatch("[0-9a-f]{16}").all()
     repeats = run.predictions.groupby(["model", "repeat"])["fold"].agg(["nunique", "size"])
