@@ -122,7 +122,7 @@ class Sentence:
 
     def with_rule_findings(self, findings: Iterable[Finding]) -> "Sentence":
         """In place of any others. The model's stay hidden until a threshold is set."""
-        return replace(self, findings=tuple(findings), hidden_findings=self.possible_findings)
+        return replace(self, findings=_in_order(findings), hidden_findings=self.possible_findings)
 
     def with_levels(self, profile: Profile) -> "Sentence":
         old = self.findings, self.hidden_findings

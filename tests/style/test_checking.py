@@ -224,6 +224,11 @@ def test_findings_are_in_order_apart_and_at_their_offsets(pieces):
         end = finding.end
 
 
+def test_a_rule_hides_the_models_finding_when_a_longer_term_follows():
+    findings = found("Absurd motorist queues formed.", Rule("absurd", "ban"), MOTORIST)
+    assert [finding.rule for finding in findings] == ["house/absurd", "house/motorist"]
+
+
 @pytest.fixture
 def analyze(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(biascore, "load", lambda **_: scripted_analyzer())
