@@ -2,9 +2,13 @@
 
 import json
 import re
+import shutil
 
 from playwright.sync_api import expect
 
+# The headless shell draws no toolbar, which costs a full browser a second for each window.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 # Rules give the same findings and fixes whatever the model's weights are.
 RULES = b"Term;Status;Replacement;Note\nmotorist;Banned;driver;Nobody says motorist.\n"
 

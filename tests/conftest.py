@@ -1,8 +1,14 @@
+from functools import cache
+
 import pytest
+from streamlit.components.v2 import manifest_scanner
 
 import biascore
 import tiny
 from biascore.commands.cli import main
+
+# Each AppTest would search the installed packages again, which takes longer than most pages do.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 """A real server with the shipped settings, and Chromium with no outside network."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,12 +12,15 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from analyse_page import CHROMIUM
 from biascore.models.encoder_files import ENCODER_FILES
 from biascore.models.hub import fetch
 from biascore.models.manifest import BASE, REVISIONS
 from mock_hub import mock_hub
 
 WAIT_MILLISECONDS = 90_000
+# Intercepting requests would do the same, but it switches the browser's cache off.
+ONLY_LOCALHOST = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--no-proxy-server"]
 
 
 @contextmanager
@@ -71,27 +73,24 @@ def start_server(tmp_path, hub):
 # Playwright holds this thread's event loop, which other tests need, until it is closed.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not chromium:
+    if not CHROMIUM:
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=WAIT_MILLISECONDS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=ONLY_LOCALHOST)
 
 
 @pytest.fixture
 def context(browser):
     outside, errors = [], []
 
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
+    def note(request):
+        if request.url.startswith("http") and urlparse(request.url).hostname != "localhost":
+            outside.append(request.url)
 
     context = browser.new_context(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(WAIT_MILLISECONDS)
-    context.route(
-        lambda url: url.startswith("http") and urlparse(url).hostname != "localhost", refuse
-    )
+    context.on("request", note)
     context.on("weberror", lambda error: errors.append(error.error))
     yield context
     context.close()

@@ -3,13 +3,13 @@
 import io
 import json
 import re
-import shutil
 from pathlib import Path
 
 import docx
 from playwright.sync_api import expect
 
 from analyse_page import (
+    CHROMIUM,
     RULES,
     add_rules,
     analyse,
@@ -28,7 +28,6 @@ from analyse_page import (
 )
 from word_files import unzipped
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 WAITED = "One motorist waited at the gate."
 STORED = """async () => {
     const wait = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
