@@ -37,6 +37,7 @@ class Suspect:
     stages: set[str] = field(default_factory=set)
     evidence: dict[Span, None] = field(default_factory=dict)
     is_charged_anew: bool = False  # in the first sentence, so any conviction is background
+    is_a_guess: bool = False  # named by their age or place alone, with no word of a charge
 
     @property
     def is_charged(self) -> bool:
@@ -66,25 +67,40 @@ class Charges:
         self.suspects: list[Suspect] = []
         self.passages: list[tuple[Passage, Names, Mention | None]] = []
         self._named: dict[Speaker, Suspect] = {}
+        self._first_names: dict[tuple[str, ...], Suspect] = {}  # of those with no other yet
         self._current: Suspect | None = None  # the last suspect whom the story spoke of
         self._topics: list[tuple[int, Suspect | None]] = []
         self._person: Speaker | None = None  # the last named subject, unless a bystander
         self._verdicts: set[Span] = set()
-        self._doc, self._last_seen = doc, 0
-        headline = " ".join(t.norm for t in doc.tokens_in(doc.headline)) if doc.headline else ""
-        self._has_verdict = any(f" {cue} " in f" {headline} " for cue in WORDS["in_headlines"])
+        self._doc, self._last_seen, self._opens_with_charge = doc, 0, False
+        headline = "_".join(t.norm for t in doc.tokens_in(doc.headline)) if doc.headline else ""
+        self._has_verdict, self._has_charge = (
+            any(f"_{cue}_" in f"_{headline}_" for cue in WORDS[name])
+            for name in ("verdict_headlines", "charge_headlines")
+        )
+        self._has_charge &= not self._has_verdict
+        if self._has_charge:
+            self._suspect(None).stages.add("charged")
+            self._current = self.suspects[0]
         words = "_".join(token.norm for token in doc.tokens)
-        if any(cue in words for cue in _CUES):
+        if self._has_charge or any(cue in words for cue in _CUES):
             self._speakers = Speakers(doc)
             for passage, names in self._speakers.passages():
                 if not is_headline(doc[passage.span]):  # Its capitals would make names of cues.
                     self._read(passage, names)
+        # A charge against someone by name shows whom the lead meant.
+        self._is_guess_wrong = any(
+            s.who and s.is_charged and not s.is_a_guess for s in self.suspects
+        )
 
     def is_untried(self, suspect: Suspect | None) -> bool:
-        """Beside a verdict, an arrest may be old news, so only a trial to come will do."""
+        """Beside a verdict, or past the lead, an arrest may be old news."""
         if not suspect or not suspect.stages.isdisjoint(_VERDICTS):
             return bool(suspect and "quashed" in suspect.stages)
-        return "awaiting" in suspect.stages or not self._has_verdict
+        if suspect.is_a_guess and self._is_guess_wrong:
+            return False
+        is_news = self._has_charge or self._opens_with_charge or not suspect.is_charged
+        return "awaiting" in suspect.stages or (is_news and not self._has_verdict)
 
     def is_about_the_untried(self, span: Span) -> bool:
         """Whether the suspect last spoken of, by the end of this sentence, is yet to be tried."""
@@ -102,7 +118,8 @@ class Charges:
             return False  # A headline's grammar hides who did what.
         start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
         near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
-        if not WORDS["attributing"].isdisjoint(token.norm for token in near):
+        cues = (token for token in near if token.norm in WORDS["attributing"])
+        if any(cue.start >= passage.span.start or cue.norm not in WORDS["brief"] for cue in cues):
             return False
         index = bisect_right(passage.tokens, verb.start, key=attrgetter("end"))
         name = self._subject_of(at, index)
@@ -116,22 +133,28 @@ class Charges:
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
         if not suspect or suspect.stages == {"wrongs"}:
             return False
-        if suspect.is_charged_anew and not self.is_untried(suspect):
+        if suspect.is_charged_anew and not suspect.stages.isdisjoint(_VERDICTS):
             is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
             return not is_past and passage.span not in self._verdicts
         return self.is_untried(suspect) and any(one.is_charged for one in self.suspects)
 
     def _read(self, passage: Passage, names: Names) -> None:
-        number, subject = len(self.passages), find_subject(passage, names)
+        number = len(self.passages)
+        subject = _introduced(passage, names) or find_subject(passage, names)
         self.passages.append((passage, names, subject))
         named = [self._speakers.named(name) for name in names.values()]
+        for who in named:  # "His brother Ian" is "Ian Voss" later.
+            if who not in self._named and (known := self._first_names.get(who.given[:1])):
+                self._named[who] = known
         words = {token.norm for token in passage.tokens}
         if subject and subject.form == "name":
             who = self._speakers.named(subject)
             is_bystander = words & WORDS["bystanders"] and words.isdisjoint(_CUES)
+            is_bystander = is_bystander or subject.titles & WORDS["bystanders"]
             self._person = None if is_bystander or not who.is_human else who
-            if passage.word(subject.part.stop + 1).isdigit():  # News gives a suspect's age.
-                self._name_the_unnamed(LEAD)
+            # News gives a suspect's age, or their name straight after the lead.
+            if passage.word(subject.part.stop + 1).isdigit() or (self._has_charge and number == 1):
+                self._guess_the_unnamed()
         self._current = next((self._named[w] for w in named if w in self._named), self._current)
         for part, cue in phrases_in(passage, _EVERY_CUE):
             if cue in ("allegations", "accusations") and "against" not in words:
@@ -146,20 +169,35 @@ class Charges:
                 continue
             if stage == "sentence" and (self._verdicts or words & WORDS["not_yet"]):
                 continue  # It names nobody, so it is that of whoever was convicted.
-            if passage.word(0) in ("he", "she") and stage in ("charged", "awaiting"):
-                self._name_the_unnamed(2 * LEAD)
             name = _object_of(passage, names, part) if cue in WORDS["transitive"] else None
-            self._current = suspect = self._suspect(name or self._subject_of(number, part.start))
-            suspect.stages.add(stage)
-            suspect.evidence[passage.span] = None
-            suspect.is_charged_anew |= number == 0 and cue in WORDS["anew"]
-            if stage in _VERDICTS:
-                self._has_verdict = True
-                self._verdicts.add(passage.span)
+            self._note(passage, cue, name or self._subject_of(number, part.start))
         if self._current and (passage.span in self._current.evidence or self._current.who in named):
             self._last_seen = number
         is_fresh = number - self._last_seen <= _FRESH
         self._topics.append((passage.span.start, self._current if is_fresh else None))
+
+    def _note(self, passage: Passage, cue: str, mention: Mention | None) -> None:
+        stage, is_lead = _CUES[cue], len(self.passages) == 1
+        if mention and mention.text.lower() in word_lists("checks/identity")["groups"]:
+            mention = None  # "A Romanian national" is no name.
+        is_named = bool(mention and mention.form == "name")
+        is_pronoun = passage.word(0) in ("he", "she") or passage.word(1) in ("case", "trial")
+        if is_pronoun and not is_named and self._person and stage != "wrongs":
+            suspect = self._name(self._person, 2 * LEAD)
+        elif stage in _VERDICTS and self._verdicts and not (is_named or is_pronoun):
+            return  # "The pair will be sentenced" is not of the third, who was named last.
+        else:
+            suspect = self._suspect(mention)
+        self._current = suspect
+        suspect.stages.add(stage)
+        suspect.evidence[passage.span] = None
+        suspect.is_a_guess &= not (is_named or is_pronoun)
+        is_anew = cue in WORDS["anew"] or (self._has_charge and stage == "charged")
+        suspect.is_charged_anew |= is_lead and is_anew
+        self._opens_with_charge |= is_lead and stage != "wrongs"
+        if stage in _VERDICTS:
+            self._has_verdict = True
+            self._verdicts.add(passage.span)
 
     def _subject_of(self, number: int, verb: int) -> Mention | None:
         """The name or pronoun just before a word, or else the subject of its sentence."""
@@ -184,29 +222,39 @@ class Charges:
         return None if is_relative and index - subject.part.stop > 1 else subject
 
     def _suspect(self, mention: Mention | None) -> Suspect:
-        number, last = len(self.passages) - 1, self._current
+        number, last = max(len(self.passages) - 1, 0), self._current
         if mention and mention.form == "name" and not mention.titles & WORDS["bystanders"]:
-            who = self._speakers.named(mention)
-            if who not in self._named:
-                self._name(who)
-            return self._named[who]
+            return self._name(self._speakers.named(mention), LEAD)
         is_new = mention and mention.determiner in ("a", "an", "another")
         if not last or (is_new and last.first < number):
             self.suspects.append(last := Suspect(None, number))
         return last
 
-    def _name_the_unnamed(self, reach: int) -> None:
+    def _guess_the_unnamed(self) -> None:
         last, who = self._current, self._person
-        is_near = last and len(self.passages) - 1 - last.first < reach
+        is_near = last and len(self.passages) - 1 - last.first < LEAD
         if last and who and is_near and not last.who and who not in self._named:
-            last.who, self._named[who] = who, last
+            last.who, last.is_a_guess, self._named[who] = who, True, last
 
-    def _name(self, who: Speaker) -> None:
+    def _name(self, who: Speaker, reach: int) -> Suspect:
         """In "A man was charged. Ian Voss, 40, ...", the name is his."""
-        number, last = len(self.passages) - 1, self._current
-        if not last or last.who or number - last.first >= LEAD or not who.is_human:
-            self.suspects.append(last := Suspect(None, number))
-        last.who, self._named[who] = who, last
+        if who not in self._named:
+            number, last = len(self.passages) - 1, self._current
+            is_theirs = last and (who.is_human or not last.evidence) and number - last.first < reach
+            if not last or last.who or not is_theirs:
+                self.suspects.append(last := Suspect(None, number))
+            last.who, self._named[who] = who, last
+            self._first_names[(who.name.lower(),)] = last
+        return self._named[who]
+
+
+def _introduced(passage: Passage, names: Names) -> Mention | None:
+    """The subject of "His cousin, Ian Voss, 40, ..."."""
+    comma = passage.run_end(0, passage.is_in_phrase)
+    name = names.get(comma + 1) if passage.word(comma) == "," else None
+    is_described = passage.word(0) in ("a", "an", "the", "his", "her", "their") and comma < _REACH
+    is_name = name and name.words[1:] and passage.word(name.part.stop) == ","
+    return name if is_described and is_name else None
 
 
 def _is_cut_off(passage: Passage, subject: range, verb: int) -> bool:

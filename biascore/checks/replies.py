@@ -6,7 +6,6 @@ from biascore.checks.charges import LEAD, WORDS, Charges, phrases_in
 from biascore.report.sources import Place, Question, Source
 from biascore.sources.speakers import Speaker
 from biascore.text.tokens import tokenize
-from biascore.text.word_lists import word_lists
 
 
 def ask_for_replies(charges: Charges, sources: Sequence[Source]) -> Iterator[Question]:
@@ -16,7 +15,6 @@ def ask_for_replies(charges: Charges, sources: Sequence[Source]) -> Iterator[Que
             continue
         # One accusation against a government or a party is the daily business of politics.
         is_weighty = len(suspect.evidence) > 1 or (who.is_human and suspect.first < LEAD - 1)
-        is_weighty &= who.name.lower() not in word_lists("checks/identity")["groups"]
         is_central = suspect.first < LEAD or {"charged", "awaiting"} <= suspect.stages
         if is_weighty and is_central and not _speaks(who, sources) and not _answers(who, charges):
             message = f"{who.name} is accused, and no answer or request for comment was found. "

@@ -147,7 +147,7 @@ def test_the_first_three_comments_in_words_margin_matter_most():
 
 
 def test_a_question_about_the_story_comes_before_one_about_a_word():
-    charged = "A man has been charged with theft. Tom Keel, 30, a Polish teacher, was remanded."
+    charged = "A man has been charged with theft. Tom Keel, 30, a Polish teacher, denies it."
     first, *_ = margin(f"{charged} It is odd. It is absurd. It is reckless.")
     assert first.startswith("Check first, in paragraph 1: Does “Polish” bear on the story?")
 
