@@ -122,8 +122,9 @@ class Charges:
         if any(cue.start >= passage.span.start or cue.norm not in WORDS["brief"] for cue in cues):
             return False
         index = bisect_right(passage.tokens, verb.start, key=attrgetter("end"))
-        name = self._subject_of(at, index)
-        if not name or (name.part and _is_cut_off(passage, name.part, index)):
+        agent = self._agent_of(at, index)
+        name = agent or self._subject_of(at, index)
+        if not name or (name.part and not agent and _is_cut_off(passage, name.part, index)):
             return False
         if name.form == "name":
             suspect = self._named.get(self._speakers.named(name))
@@ -199,6 +200,12 @@ class Charges:
             self._has_verdict = True
             self._verdicts.add(passage.span)
 
+    def _agent_of(self, number: int, verb: int) -> Mention | None:
+        """The name in "was stabbed by Ian Voss"."""
+        passage, names, _ = self.passages[number]
+        by = passage.run_end(verb, lambda i: passage.word(i) != "by")
+        return names.get(by + 1) if passage.word(verb - 1) in ("was", "were") else None
+
     def _subject_of(self, number: int, verb: int) -> Mention | None:
         """The name or pronoun just before a word, or else the subject of its sentence."""
         passage, names, subject = self.passages[number]
@@ -209,7 +216,7 @@ class Charges:
             return _SOMEONE
         is_relative = "who" in map(passage.word, range(index, verb))
         if name := names.get(index):
-            before = passage.word(name.part.start - 1)
+            before = passage.word(name.part.start - 1 - len(name.titles))
             if before not in LINKS - {"that"} and (is_relative or not before.endswith("ed")):
                 return name
         if not subject or passage.word(subject.part.start - 1) == "(":  # a dateline
@@ -225,7 +232,7 @@ class Charges:
         number, last = max(len(self.passages) - 1, 0), self._current
         if mention and mention.form == "name" and not mention.titles & WORDS["bystanders"]:
             return self._name(self._speakers.named(mention), LEAD)
-        is_new = mention and mention.determiner in ("a", "an", "another")
+        is_new = mention and not WORDS["newcomers"].isdisjoint((mention.determiner, *mention.words))
         if not last or (is_new and last.first < number):
             self.suspects.append(last := Suspect(None, number))
         return last
