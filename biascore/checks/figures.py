@@ -38,7 +38,8 @@ def unsupported(headline: Sequence[Token], story: Sequence[Token]) -> Iterator[S
     known += [(float(n), True) for w, n in map(str.split, _WORDS["implied"]) if w in present]
     for value, part, is_percent in _figures(words):
         before, after = words[part.start - 1] if part.start else "", words[part.stop :]
-        is_name = before in _WORDS["labels"] or "/" in (before, *after[:1])
+        is_name = before in (*_WORDS["labels"], "'", "’") or "/" in (before, *after[:1])
+        is_name |= words[part.start].endswith("-word") or after[:1] in (["word"], ["words"])
         is_list = value <= 30 and (before == "the" or _WORDS["listed"].intersection(after[:3]))
         is_since = "since" in present and _WORDS["periods"].intersection(after[:1])
         if is_name or is_list or is_since or _NOT_A_COUNT.fullmatch(words[part.start]):

@@ -1,6 +1,7 @@
 """The headline against its story. Each kind of question is asked at most once."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from biascore.checks.certainty import dropped_hedge
 from biascore.checks.figures import unsupported
@@ -8,14 +9,15 @@ from biascore.checks.stems import stems
 from biascore.report import Report
 from biascore.report.levels import Level
 from biascore.report.sources import Place, Question
-from biascore.sources.vocabulary import VERBS
+from biascore.sources.vocabulary import PEOPLE, VERBS, WORDS
 from biascore.text.spans import Span, overlapping
+from biascore.text.tokens import Token
 from biascore.text.word_lists import word_lists
 
 _FEWEST_TOKENS = 20  # in a story that can bear anything out
 _LEAD = 4  # sentences
 _SURE = 0.8
-_CREDITING = VERBS | word_lists("checks/headline")["crediting"]
+_CREDITING = WORDS["plain"] | WORDS["doubting"] | word_lists("checks/headline")["crediting"]
 
 
 def ask_of_headline(report: Report) -> Iterator[Question]:
@@ -32,7 +34,9 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
         yield _question("figure", "serious", message, span)
     quotations = overlapping(doc.quotations, headline)
     # Without a speaker, the marks are often a British paraphrase or a sneer, and quote nobody.
-    is_credited = any(token.norm in _CREDITING for token in head)
+    is_credited = any(token.norm in _CREDITING for token in head) or any(
+        colon.text == ":" and _is_a_speaker(word, story) for word, colon in pairwise(head)
+    )
     for span in quotations if is_credited and head[-1].text != "?" else ():
         quoted, told = stems(doc.tokens_in(span)), list(map(stems, tokens))
         if quoted.difference(*told) and all(2 * len(quoted & one) <= len(quoted) for one in told):
@@ -62,6 +66,12 @@ def ask_of_headline(report: Report) -> Iterator[Question]:
                 "Does the story bear it out?"
             )
             yield _question("slant", "query", message, own[0].span)
+
+
+def _is_a_speaker(word: Token, story: list[Token]) -> bool:
+    """As in "Velde:" and "Mayor:", and not "Analysis:"."""
+    said = ((a.norm, b.norm) for a, b in pairwise(story) if a.norm in VERBS or b.norm in VERBS)
+    return word.norm in PEOPLE or any(word.norm in pair for pair in said)
 
 
 def _question(kind: str, level: Level, message: str, *evidence: Span) -> Question:

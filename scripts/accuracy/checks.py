@@ -39,10 +39,10 @@ def headlines(split: str = "test", /) -> None:
         print(f"  {asked.groupby(level=0).sum().to_dict()}")
 
 
-def real_headlines(articles: Path, /, *, skip: int = 300, count: int = 300) -> None:
+def real_headlines(articles: Path, /, *, skip: int = 1200, count: int = 300) -> None:
     """Each question about an article's own headline, to be judged.
 
-    Held-out articles come first, then training ones from the last. The first 300 shaped the rules.
+    Held-out articles come first, then training ones from the last. Others shaped the rules.
     """
     records = read_records(articles)
     ordered = [a for a in records if a["split"] != "train"]

@@ -45,7 +45,7 @@ MIXED = (
         "A thief has written a book.\n\nTom Keel, 70, was arrested in 1990. He robbed a bank.",
         CHARGED + "The clerk was [stabbed] by Tom Keel.\n\nKeel denies the charge.",
         "Tom Keel has been charged.\n\nKeel was stabbed by Ida Marsh.",
-        "Ida Marsh was jailed.\n\nTwo other men await trial and have denied it.\n\nThey [stole] it.",
+        "Ida Marsh was jailed.\n\nTwo other men have denied it.\n\nThey [stole] it.",
         "Tom Keel faces trial on charges that he robbed a bank.",
         "Tom Keel was found not guilty on Monday. The [killer] hugged his wife.",
         "Tom Keel was arrested in May. He was found guilty on Monday. He robbed a bank.",

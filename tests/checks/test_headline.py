@@ -73,7 +73,9 @@ def test_quoted_words_must_be_in_the_story(marks):
             "Tea may prevent gout, doctors think.",
             "may",
         ),
-        ("Tea prevents gout", "Tea prevents gout in mice", "Tea prevents gout in mice.", "mice"),
+        ("Tea causes gout", "Tea linked to gout", "Tea is associated with gout.", "associated"),
+        ("Tolls will end jams", "Tolls could end jams", "Tolls could soon end jams.", "could"),
+        ("Tea prevents gout", "Tea prevents gout in mice", "A study in mice found so.", "mice"),
         (
             "Clerk forged ferry tickets",
             "Police: clerk forged ferry tickets",
@@ -91,6 +93,8 @@ def test_a_headline_keeps_the_storys_hedge(faulty, sound, lead, hedge):
 
 def test_marks_that_are_credited_to_nobody_are_no_quotation():
     assert asked("Pier 'set to reopen'", "Work on the pier is nearly done.") == []
+    assert asked("Analysis: a 'bombshell' report", "Work on the pier is nearly done.") == []
+    assert asked("Velde: pier is 'a disgrace'", "Work is nearly done, Ana Velde said.")
 
 
 def test_plain_news_needs_no_attribution_in_the_headline():
@@ -104,6 +108,13 @@ def test_plain_news_needs_no_attribution_in_the_headline():
     ("headline", "lead"),
     [
         ("Harwick sets fines for litter", "Those who drop litter in Harwick could face big fines."),
+        ("Orlo joins bid for pier", "Orlo has asked the pier about a possible takeover bid."),
+        ("Keel puzzle over lost try", "Tom Keel has claimed he was denied a try, and is puzzled."),
+        ("Group mocks mayor in ad", "A group has drawn the mayor as a mouse in an ad."),
+        (
+            "Velde won the port vote",
+            "Velde won the port vote as residents of five old wards swung, according to polls.",
+        ),
         ("Mayor met ferry owners", "The mayor met the ferry owners, according to officials."),
         ("Velde shelves pier plan", "Velde says the pier plan is shelved, and why is unclear."),
     ],
