@@ -125,6 +125,11 @@ class Encoder:
         def heads(inputs: Tensor, part: str) -> Tensor:  # (T, H, D / H)
             return linear(inputs, part).unflatten(1, (self._heads, -1))
 
+        def added(inputs: Tensor, kept: Tensor, part: str) -> Tensor:
+            """In place, like the GELU, since fresh memory costs more than these steps do."""
+            outputs = F.dropout(linear(inputs, f"{part}.dense"), dropout).to(kept.dtype)
+            return self.norm(outputs.add_(kept), f"{layer}.{part}.LayerNorm")
+
         if first_only:
             kept = hidden[packing.firsts]
             query = heads(kept, "attention.self.query")
@@ -137,11 +142,8 @@ class Encoder:
                 scores = scores.masked_fill(~packing.mask[:, None, None], -torch.inf)
                 on_attention((scores / key.shape[-1] ** 0.5).softmax(-1))  # (B, H, L, L)
             mixed = _attend(query, key, value, packing)
-        kept = kept + F.dropout(linear(mixed, "attention.output.dense"), dropout)
-        kept = self.norm(kept, f"{layer}.attention.output.LayerNorm")
-        widened = F.gelu(linear(kept, "intermediate.dense"))
-        kept = kept + F.dropout(linear(widened, "output.dense"), dropout)
-        return self.norm(kept, f"{layer}.output.LayerNorm")
+        kept = added(mixed, kept, "attention.output")
+        return added(torch.ops.aten.gelu_(linear(kept, "intermediate.dense")), kept, "output")
 
     def _attend_from_first(
         self, query: Tensor, padded: Tensor, mask: Tensor, layer: str, lora: Lora
@@ -184,7 +186,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tens
 
 def _attend_unpadded(query: Tensor, key: Tensor, value: Tensor, lengths: list[int]) -> Tensor:
     """On a CPU, plain products for each sentence beat padding, and torch's fused attention too."""
-    queries = (query / query.shape[-1] ** 0.5).transpose(0, 1).split(lengths, 1)  # (H, L, D / H)
+    queries = query.div_(query.shape[-1] ** 0.5).transpose(0, 1).split(lengths, 1)  # (H, L, D / H)
     keys, values = key.permute(1, 2, 0).split(lengths, 2), value.transpose(0, 1).split(lengths, 1)
     mixed = (q.bmm(k).softmax(-1).bmm(v) for q, k, v in zip(queries, keys, values, strict=True))
-    return torch.cat([one.transpose(0, 1) for one in mixed]).flatten(1)
+    return torch.cat(list(mixed), 1).transpose(0, 1).flatten(1)
