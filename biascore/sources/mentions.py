@@ -1,7 +1,8 @@
 """Who a phrase stands for: a name, a pronoun or a description."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from biascore.sources import vocabulary as v
 from biascore.sources.names import Mention, Names, Nature, is_plural, role_of

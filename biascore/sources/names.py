@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Literal
+
+import msgspec
 
 from biascore.sources import vocabulary as v
 from biascore.sources.passages import REACH, Passage, read_passages
@@ -13,11 +14,11 @@ from biascore.text.english import is_english
 
 # A bare name may be a person's or a body's, and is "either" until the story shows which.
 Nature = Literal["person", "people", "body", "document", "either"]
+_PLURAL = re.compile(r"(?:\w\w[^siu']s|smen|mps)$")
 _CLAUSE = WORDS["joiners"] - {"and"} | WORDS["auxiliaries"] | WORDS["saying"]
 
 
-@dataclass(eq=False)
-class Mention:
+class Mention(msgspec.Struct, eq=False, gc=False):
     form: Literal["name", "pronoun", "description"]
     nature: Nature
     part: range  # of the passage's tokens
@@ -25,7 +26,7 @@ class Mention:
     words: tuple[str, ...]  # those that tell it from another, in small letters
     head: str  # the noun, pronoun or surname
     determiner: str = ""
-    titles: set[str] = field(default_factory=set)  # those written with a capital
+    titles: set[str] = set()  # those written with a capital
     suffix: str = ""
     titled: str = ""  # such as "Mrs Velde", where it has no first name
     description: str = ""
@@ -41,7 +42,7 @@ Names = dict[int, Mention]  # by each of their tokens
 
 
 def is_plural(noun: str) -> bool:
-    return noun in WORDS["groups"] or bool(re.search(r"(?:\w\w[^siu']s|smen|mps)$", noun))
+    return noun in WORDS["groups"] or bool(_PLURAL.search(noun[-4:]))
 
 
 def role_of(word: str) -> str:

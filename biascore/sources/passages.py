@@ -14,7 +14,7 @@ from biascore.text.tokens import Token
 
 T = TypeVar("T")
 REACH = 16  # tokens that a rule may look through, which keeps the time linear
-_NICKNAME = re.compile(r"\b[^\Wa-z\d]\w* ([\"“‘'(])[A-Z]\w+(?: [A-Z]\w+)?[\"”’')](?= [^\Wa-z\d])")
+_NICKNAME = re.compile(r"\b[^\Wa-z\d]\w*+ ([\"“‘'(])[A-Z]\w+(?: [A-Z]\w+)?[\"”’')](?= [^\Wa-z\d])")
 _PREFIX = re.compile(r"[ae]l-|[dl]['’]|[ei]")  # as in "al-Haddad" and "eBay"
 _SIGNATURE = re.compile(r"\s*(?:[—–―]|--?) ?(?=\w)")
 _OPENING, _CLOSING = "\"“‘'`«„[.… ", "\"”’'» “"
@@ -37,7 +37,7 @@ class Passage:
             elif token.start not in marks:
                 tokens.append(token)
         # Empty past either end, so that a rule may look beside any token.
-        self.word = defaultdict(str, enumerate(token.norm for token in tokens)).__getitem__
+        self.word = defaultdict(str, enumerate([token.norm for token in tokens])).__getitem__
         self.is_word = {i for i, token in enumerate(tokens) if token.is_word}.__contains__
         self.capitals = {i for i, token in enumerate(tokens) if _has_capital(token.text)}
         self.quotations = [quotation for quotation in quotations if quotation.start not in marks]

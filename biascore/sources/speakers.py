@@ -6,7 +6,10 @@ speaker fits, the mention stays apart.
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from biascore.report.sources import Kind
 from biascore.sources import vocabulary as v
@@ -50,7 +53,7 @@ class Speakers:
         # Copies, since reading a source can add to a name's description.
         self._names = [(one, list(map(replace, names))) for one, names in doc.once(find_names)]
         self._honorifics = {(n.head, _pronoun(n)) for _, names in self._names for n in names}
-        self._has_couple = any(token.norm in WORDS["spouses"] for token in doc.tokens)
+        self._has_couple = not WORDS["spouses"].isdisjoint([token.norm for token in doc.tokens])
         self._known: dict[Hashable, Speaker] = {}
         self._by_surname: defaultdict[str, deque[Speaker]] = defaultdict(_memory)
         self._by_noun: defaultdict[str, deque[Speaker]] = defaultdict(_memory)
@@ -102,12 +105,19 @@ class Speakers:
             )
             speaker = self._body(name, words) if is_body else self._person(name)
             self._resolved[name] = speaker
-            speaker.description = speaker.description or name.description
-            described = [token.norm for token in tokenize(name.description) if token.is_word]
-            if name.description == speaker.description:
-                speaker.words.update(role_of(word) or word for word in described)
-            self._call(speaker, name.titles | _nouns(described))
+            self._call(speaker, name.titles)
+            if name.description:
+                self._describe(speaker, name.description)
         return self._resolved[name]
+
+    def _describe(self, speaker: Speaker, description: str) -> None:
+        """Only the roles before its first preposition are the speaker's own."""
+        words = [token.norm for token in tokenize(description) if token.is_word]
+        speaker.description = speaker.description or description
+        if description == speaker.description:
+            speaker.words.update(role_of(word) or word for word in words)
+        own = takewhile(lambda word: word == "and" or word not in v.LINKS, words)
+        self._call(speaker, set(map(role_of, own)) - {""})
 
     def _call(self, speaker: Speaker, nouns: set[str]) -> None:
         for noun in nouns - speaker.nouns:
@@ -231,12 +241,6 @@ class Speakers:
 
 def _memory() -> deque[Speaker]:
     return deque(maxlen=_MEMORY)
-
-
-def _nouns(described: list[str]) -> set[str]:
-    """The roles in a description, up to its first preposition."""
-    end = next((n for n, word in enumerate(described) if word in v.LINKS - {"and"}), None)
-    return {role_of(word) for word in described[:end]} - {""}
 
 
 def _pronoun(name: Mention) -> str:

@@ -17,6 +17,7 @@ unseen. In these, {x/y/z} follows the form that was matched, and an empty form o
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from biascore.fixes.words import ADJECTIVE, PAST, PLURAL, SINGULAR, can_be, kind_of
@@ -33,7 +34,6 @@ _KINDS: dict[str, Callable[[str], bool]] = {
     "%adjective": lambda typed: can_be(kind_of(typed), ADJECTIVE),
     "%past": lambda typed: can_be(kind_of(typed), PAST),
 }
-_LONGEST_PHRASE = 5
 
 
 @dataclass
@@ -42,6 +42,17 @@ class Choice:
 
     phrases: dict[str, list[tuple[Words, int | None]]] = field(default_factory=dict)
     kinds: list[str] = field(default_factory=list)
+
+    @cached_property
+    def longest(self) -> int:
+        return max((len(phrase) for same in self.phrases.values() for phrase, _ in same), default=1)
+
+    @cached_property
+    def telling(self) -> set[str]:
+        """A word of each phrase, and a rare one if it has any."""
+        common = word_lists("style/lists")["common"]
+        phrases = (phrase for same in self.phrases.values() for phrase, _ in same)
+        return {min(reversed(phrase), key=common.__contains__) for phrase in phrases}
 
     def ends(self, wording: Wording, at: int) -> Iterator[tuple[int, int | None]]:
         """Where each match from here ends, longest first, and the number of its form."""
@@ -57,7 +68,7 @@ class Choice:
                 yield at + 1, None
 
     def precedes(self, wording: Wording, at: int) -> bool:
-        starts = range(max(at - _LONGEST_PHRASE, 0), at + 1)
+        starts = range(max(at - self.longest, 0), at + 1)
         return any(end == at for start in starts for end, _ in self.ends(wording, start))
 
 
@@ -141,9 +152,10 @@ class Pattern:
             for at, slot in enumerate(self.slots)
             if not (slot.optional or slot.negated or slot.choice.kinds)
         ]
-        self._needed = [self.slots[at].choice.phrases.keys() for at in required]
+        self._needed = [self.slots[at].choice.telling for at in required]
         self._anchor = min(required, key=lambda at: _commonness(self.slots[at].choice))
         self.anchors = self.slots[self._anchor].choice.phrases.keys()  # Every match has one.
+        self._reach = sum(s.choice.longest for s in self.slots[: self._anchor] if not s.negated)
 
     @property
     def ends_with_a_name(self) -> bool:
@@ -156,10 +168,10 @@ class Pattern:
 
     def around(self, wording: Wording, anchor: int) -> Match | None:
         """The match that starts earliest, of those whose anchor is at this token."""
-        for first_words in self._needed:  # Most tries can end here, before any search.
-            if first_words.isdisjoint(wording.distinct):
+        for words in self._needed:  # Most tries can end here, before any search.
+            if words.isdisjoint(wording.distinct):
                 return None
-        for start in range(max(anchor - self._anchor * _LONGEST_PHRASE, 0), anchor + 1):
+        for start in range(max(anchor - self._reach, 0), anchor + 1):
             steps = self._steps(wording, anchor, 0, start)
             if steps is None or any(c.precedes(wording, start) for c in self._not_before):
                 continue

@@ -7,9 +7,9 @@ from biascore.text.word_lists import word_lists
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Addresses, handles, codes and the ends of contractions.
-_NOT_PROSE = re.compile(r"(?<!\S)[^\s/@#\d]*[/@#\d]\S*|(?<=\w)['’](?:t|s|d|m|ll|re|ve)\b")
+_NOT_PROSE = re.compile(r"(?<!\S)[^\s/@#\d]*+[/@#\d]\S*|['’](?<=\w.)(?:t|s|d|m|ll|re|ve)\b")
 _FIRST_WORD = re.compile(r"(?:^|[.!?] )([^\W\d_]+)[ '’](?=[a-zà-ÿ])", re.MULTILINE)
-_LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
+_NOT_LATIN = re.compile(r"[^A-Za-zÀ-ɏḀ-ỿ]")
 _TELLTALES = word_lists("text/files")["only_in_english"]
 _PLAINLY_ENGLISH_SHARE = 0.05
 _FEWEST_WORDS = 4
@@ -24,7 +24,7 @@ def looks_english(text: str) -> bool:
     prose = _NOT_PROSE.sub("", text)
     words = _WORD.findall(prose)
     letters = "".join(words)
-    if not letters.isascii() and len(_LATIN_LETTER.findall(letters)) < len(letters) / 2:
+    if len(_NOT_LATIN.findall(letters)) > len(letters) / 2:
         return False
     if sum(word.lower() in _TELLTALES for word in words) >= _PLAINLY_ENGLISH_SHARE * len(words):
         return True
