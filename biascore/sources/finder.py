@@ -31,6 +31,8 @@ def find_sources(doc: Doc, roles: Sequence[Role]) -> tuple[Source, ...]:
         ]
         for name in names.values():
             speakers.named(name)
+        if not (parts or passage.spoken) and doc.block_at(passage.span).kind == "caption":
+            continue  # Whoever was speaking before a picture goes on after it.
         # In "The mayor is wrong, she said", the one who was speaking goes on.
         kind = kinds[subject.part.start] if subject and parts else ""
         is_topic = subject and (not kind or (kind, subject.form) == ("source", "name"))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from biascore.sources import vocabulary as v
 from biascore.text.doc import Doc
-from biascore.text.spans import Span, index_at, overlap
+from biascore.text.spans import Span, index_at, overlap, overlapping
 from biascore.text.tokens import Token
 
 T = TypeVar("T")
@@ -21,20 +21,23 @@ _OPENING, _CLOSING = "\"“‘'`«„[.… ", "\"”’'» “"
 
 
 class Passage:
-    """Its tokens leave out the stop of an abbreviation and the marks round a nickname."""
+    """Its tokens leave out picture credits, abbreviations' stops and the marks round a nickname."""
 
     def __init__(self, doc: Doc, span: Span, quotations: list[Span]) -> None:
         self.doc, self.span = doc, span
         nicknames = _NICKNAME.finditer(doc.text, *span)
         marks = {at for found in nicknames for at in (found.start(1), found.end() - 1)}
+        marks.update(*(range(*credit) for credit in overlapping(doc.credits, span)))
         self.tokens = tokens = list[Token]()
         for token in doc.tokens_in(span):
+            if token.start in marks:
+                continue
             before = tokens[-1] if tokens else token
             if token.text == "." and before.text[0].isupper() and not self._ends_sentence(token):
                 tokens[-1] = replace(before, end=token.end)
             elif token.norm == "'" and before.norm[-1] == "s" and before.end == token.start:
                 tokens.append(replace(token, norm="'s"))
-            elif token.start not in marks:
+            else:
                 tokens.append(token)
         # Empty past either end, so that a rule may look beside any token.
         self.word = defaultdict(str, enumerate([token.norm for token in tokens])).__getitem__

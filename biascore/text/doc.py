@@ -1,6 +1,5 @@
 """A text, cut once into the parts that the model and every check read."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,23 +7,16 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 from weakref import proxy
 
+from biascore.text.captions import find_credits, is_caption
 from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span, index_at, last_begun
 from biascore.text.tokens import Token, tokenize
-from biascore.text.words import any_of
 
 T = TypeVar("T")
 BlockKind = Literal["headline", "paragraph", "caption", "quotation"]
-
-_LONGEST_CAPTION = 500
-# A label that opens the block, or a picture credit that closes it.
-_CAPTION = re.compile(
-    rf"^(?:(?i:{any_of('caption_labels')}) ?:|(?:FILE(?: PHOTO)?|Figure \d+) ?[-–—:])"
-    r"|(?:[.)] |\()(?:[A-Z]\w* )?Photo(?:graph)?(?::|/| by) ?[A-Z][^.]{1,60}$"
-)
 
 
 class Block(NamedTuple):
@@ -53,6 +45,11 @@ class Doc:
     @cached_property
     def quotations(self) -> list[Span]:
         return find_quotations(self.text, self._block_spans)
+
+    @cached_property
+    def credits(self) -> list[Span]:
+        """Who took or owns each picture."""
+        return find_credits(self.text, self._block_spans)
 
     @property
     def headline(self) -> Span | None:
@@ -102,7 +99,8 @@ class Doc:
     def _kind(self, block: Span) -> BlockKind:
         if is_quoted(self.text, block):
             return "quotation"
-        if block.end - block.start <= _LONGEST_CAPTION and _CAPTION.search(self[block]):
+        last = index_at(self.credits, Span(block.end - 1, block.end))
+        if is_caption(self[block], ends_in_credit=last is not None):
             return "caption"
         is_first = block == self._block_spans[0]
         return "headline" if is_first and is_headline(self[block]) else "paragraph"

@@ -198,3 +198,66 @@ def test_any_roles_give_statements_that_lie_in_the_text_and_never_overlap(pieces
         assert statement.quoted_words <= statement.words
     assert len({source.name for source in sources}) == len(sources)
     assert all(question.evidence for question in ask_of_sources(Doc(text + " x" * 250), sources))
+
+
+CREDITS = [
+    "Photo: Ana Velde/Harbor Press",
+    "Photo: Ana Velde",
+    "Photograph by Ana Velde for The Harbor Press.",
+    "Photos by Ana van der Velde and Ida Renn",
+    "PHOTO CREDIT: ANA VELDE",
+    "Picture courtesy of Ana Velde",
+    "Image source: Ana Velde, Harbor Press",
+    "Image copyright Ana Velde",
+    "Credit: Ana J. Velde | Harbor Press",
+    "Illustration: Éva Velde",
+    "Courtesy of Ana Velde",
+    "© Ana Velde",
+    "(Ana Velde/AP)",
+    "[Ana Velde/Harbor Press]",
+    "(Ana Velde / Harbor Press via AP, file)",
+    "(Ana Velde, Getty Images)",
+    "(AP Photo/Ana Velde, File)",
+    "(Harbor Press photo: Ana Velde)",
+    "Ana Velde/Harbor Press",
+    "Ana Velde for The Harbor Press",
+    "Ana Velde—Getty Images",
+    "REUTERS/Ana Velde",
+    "Ana Velde/AFP via Getty Images Ana Velde/AFP via Getty Images",
+]
+
+
+@pytest.mark.parametrize("credit", CREDITS)
+@pytest.mark.parametrize(
+    "layout",
+    ["\n\n{}\n\n", "\n{}\n", " {} ", "\n\nIda Renn mends a net on the pier. {}\n\n"],
+)
+def test_a_speaker_goes_on_after_a_picture_credit(credit, layout):
+    before = '"We will rebuild," [Mia Reyl] {said}.' + layout.format(credit)
+    before = before.replace("[Ana", "(Ana").replace("Press]", "Press)")
+    sources = found(before + '"The money is already in the bank."\n\n"It is," [she] {added}.')
+    assert heard(sources) == [("Mia Reyl", "said"), ("Mia Reyl", "said"), ("Mia Reyl", "added")]
+
+
+@pytest.mark.parametrize("credit", CREDITS)
+@pytest.mark.parametrize("layout", ["“We will rebuild the pier.” {}", "“We will.” — {}", "{}"])
+def test_a_picture_credit_is_no_speaker_whatever_the_model_marks(credit, layout):
+    text = layout.format(credit) + "\n\n“The money is already in the bank.”"
+    start = text.index(credit)
+    cue = [Role(Span(start - 2, start), "cue", 1.0)] if start else []
+    roles = [*cue, Role(Span(start, start + len(credit)), "source", 1.0)]
+    assert [source.kind for source in find_sources(Doc(text), roles)] == ["unclear"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ("Photo: [Ana Velde] {says} the pier will close.", "Ana Velde"),
+        ("“We will rebuild,” [Ana Velde] {said}. (Ida Renn/AP)", "Ana Velde"),
+        ("The pier will close, {according to} [Ana Velde/Harbor Press].", "Harbor Press"),
+        ("The pier will close, [Reuters] {reported}", "Reuters"),
+        ("“We will rebuild the pier.” — Ana Velde, Reuters", "Ana Velde"),
+    ],
+)
+def test_a_speaker_is_not_taken_for_a_picture_credit(marked, name):
+    assert [source.name for source in found(marked)] == [name]
