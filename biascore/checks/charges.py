@@ -12,7 +12,7 @@ from biascore.sources.mentions import find_subject
 from biascore.sources.names import Mention, Names
 from biascore.sources.passages import Passage
 from biascore.sources.speakers import Speaker, Speakers
-from biascore.sources.vocabulary import LINKS, NOUNS
+from biascore.sources.vocabulary import LINKS, NOUNS, VERBS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.word_lists import word_lists
@@ -24,6 +24,7 @@ _EVERY_CUE = frozenset(_CUES)
 _STAND_INS = WORDS["stand_ins"]
 _VERDICTS = ("dead", "convicted", "sentence")
 _EARLIER = re.compile(r"(?:19|20)\d\d|ago|earlier|previous(?:ly)?|served")
+_ASIDE = re.compile(r", who [^,]*,")
 _SOMEONE = Mention("pronoun", "person", range(0), "", (), "")
 _LONGEST_CUE, _REACH = 4, 6
 _NEAR, _FARTHEST_SUBJECT = 500, 60  # characters, and tokens
@@ -111,17 +112,17 @@ class Charges:
             return False
         return (suspect.first < LEAD or "awaiting" in suspect.stages) and self.is_untried(suspect)
 
-    def is_done_by_the_untried(self, verb: Span) -> bool:
-        """Whether the writer says this of someone who is charged, with no attribution so far."""
+    def is_done_by_the_untried(self, verb: Span, *, at_once: bool = False) -> bool:
+        """Whether the writer says this of someone who is charged, with no attribution so far.
+
+        News tells the deed `at_once`, as it brings them in. Their life story comes later.
+        """
         at = bisect_right(self._topics, verb.start, key=itemgetter(0)) - 1
         if at < 0 or not (passage := self.passages[at][0]).span.overlaps(verb):
             return False  # A headline's grammar hides who did what.
-        start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
-        near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
-        cues = (token for token in near if token.norm in WORDS["attributing"])
-        if any(cue.start >= passage.span.start or cue.norm not in WORDS["brief"] for cue in cues):
-            return False
         index = bisect_right(passage.tokens, verb.start, key=attrgetter("end"))
+        if self._is_attributed(passage, verb):
+            return False
         agent = self._agent_of(at, index)
         name = agent or self._subject_of(at, index)
         if not name or (name.part and not agent and _is_cut_off(passage, name.part, index)):
@@ -134,10 +135,21 @@ class Charges:
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
         if not suspect or suspect.stages == {"wrongs"}:
             return False
+        if at_once and (at > min(suspect.first, LEAD) + 1 or passage.word(index) in VERBS):
+            return False
         if suspect.is_charged_anew and not suspect.stages.isdisjoint(_VERDICTS):
             is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
             return not is_past and passage.span not in self._verdicts
         return self.is_untried(suspect) and any(one.is_charged for one in self.suspects)
+
+    def _is_attributed(self, passage: Passage, verb: Span) -> bool:
+        """In "Voss, who denies it, stole a van", the aside attributes nothing."""
+        start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
+        near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
+        aside = _ASIDE.search(self._doc.text, max(passage.span.start, start), verb.start)
+        own = aside.end() if aside else passage.span.start
+        cues = (token for token in near if token.norm in WORDS["attributing"])
+        return any(cue.start >= own or cue.norm not in WORDS["brief"] for cue in cues)
 
     def _read(self, passage: Passage, names: Names) -> None:
         number = len(self.passages)
@@ -220,7 +232,8 @@ class Charges:
             if before not in LINKS - {"that"} and (is_relative or not before.endswith("ed")):
                 return name
         if not subject or passage.word(subject.part.start - 1) == "(":  # a dateline
-            return _SOMEONE if passage.word(0) == "the" and passage.word(1) in _STAND_INS else None
+            is_same = passage.word(1) in _STAND_INS or passage.word(1).endswith("-year-old")
+            return _SOMEONE if passage.word(0) == "the" and is_same else None
         if verb - subject.part.stop > _FARTHEST_SUBJECT:
             return None
         gap = map(passage.word, range(subject.part.stop, verb))
@@ -233,7 +246,7 @@ class Charges:
         if mention and mention.form == "name" and not mention.titles & WORDS["bystanders"]:
             return self._name(self._speakers.named(mention), LEAD)
         is_new = mention and not WORDS["newcomers"].isdisjoint((mention.determiner, *mention.words))
-        if not last or (is_new and last.first < number):
+        if not last or (is_new and (last.who or last.first < number)):
             self.suspects.append(last := Suspect(None, number))
         return last
 

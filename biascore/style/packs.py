@@ -35,7 +35,8 @@ class PackRule(Rule):
     match: tuple[str, ...]
     reason: str = ""  # The pack's, if empty
     story_needs: tuple[str, ...] = ()  # anywhere in the text
-    untried: Literal["", "about", "doer"] = ""  # only of, or by, someone who is yet to be tried
+    # Only of, or by, someone who is yet to be tried; or by them as the story brings them in
+    untried: Literal["", "about", "doer", "doer at once"] = ""
     catches: str
     leaves: str
 
@@ -88,8 +89,9 @@ class Story:
 
     def _is_untried(self, rule: PackRule, wording: Wording, match: Match) -> bool:
         charges, span = wording.doc.once(Charges), wording.span(match.first, match.end)
-        is_doer = rule.untried == "doer"
-        return (charges.is_done_by_the_untried if is_doer else charges.is_about_the_untried)(span)
+        if rule.untried == "about":
+            return charges.is_about_the_untried(span)
+        return charges.is_done_by_the_untried(span, at_once=rule.untried == "doer at once")
 
     def find(self, wording: Wording) -> Iterator[PackMatch]:
         """Every match. They may overlap."""

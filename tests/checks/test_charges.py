@@ -61,6 +61,10 @@ MIXED = (
         CHARGED + "The town is quiet. Shops are shut. Rain fell. Trade is slow. The killer left.",
         "Ida Marsh, widow of the gunman who struck in May, has been found not guilty.",
         "Ida Marsh has been charged with helping the killer.",
+        CHARGED + "Tom Keel, 30, [wedged] the door open. Rain fell. Keel painted the hall.",
+        CHARGED + "He insisted the van was his.",
+        CHARGED + "The 30-year-old [tried] to open the safe.",
+        MIXED + "Keel, who denies it, [stole] the car.",
         "The bull charged into the crowd. The killer was put down.",
     ],
 )
