@@ -29,6 +29,7 @@ def train(
     learning_rate: options.LearningRate | None = None,
     batch_size: options.Positive | None = None,
     epochs: options.Positive | None = None,
+    bfloat16: bool = False,
     seed: options.Seed = 0,
     cache: options.Cache = None,
     device: options.Device = "auto",
@@ -40,10 +41,12 @@ def train(
     Args:
         data: A folder of saved reviews, a labelled table, a folder with a train table, or BABE.
         recipe: One of the paper's recipes, which judge whole sentences and give no findings.
+        bfloat16: Faster, on hardware that has it.
     """
     from biascore.research.data.sentences import load_dataset, load_pairs
 
     settings = {"epochs": epochs, "learning_rate": learning_rate, "batch_size": batch_size}
+    settings["bfloat16"] = bfloat16
     if recipe is None:
         if base or cache:
             raise InputError("--base and --cache are for the paper's recipes. Give a --recipe.")
