@@ -1,6 +1,6 @@
 """What a bundled detector adds to the frozen base: LoRA on the top layers, and its heads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from biascore.errors import ModelError
-from biascore.models.encoder import LINEAR_MAPS, Encoder, Lora, Packing
+from biascore.models.encoder import LINEAR_MAPS, Encoder, OnAttention, Packing
 from biascore.storage import atomic, write_json
 
 WEIGHTS_FILE = "adapter_model.safetensors"
@@ -36,23 +36,11 @@ class AdapterShape:
 def reading_weights(file: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, SafetensorError, KeyError, TypeError, RuntimeError) as error:
+    except (OSError, EOFError, SafetensorError, KeyError, TypeError, RuntimeError) as error:
         raise ModelError(
             f"{file} is damaged or belongs to another recipe ({error}). "
             "Restore it, or train it again."
         ) from error
-
-
-def pooled(hidden: Tensor, packing: Packing) -> Tensor:
-    """Each sentence's first token joined to its mean, (B, 2D)."""
-    return torch.cat([hidden[packing.firsts], packing.mean(hidden)], dim=1)
-
-
-def most_loaded(tokens: Tensor, packing: Packing) -> Tensor:
-    """Each sentence's highest logits, (B,), leaving out its opening and closing tokens."""
-    closing = packing.sizes.repeat_interleave(packing.sizes) - 1
-    inner = tokens.masked_fill((packing.positions == 0) | (packing.positions == closing), _NO_WORD)
-    return packing.pad(inner).amax(1)  # The filler is the opening token's.
 
 
 class Adapter(nn.Module):
@@ -76,36 +64,24 @@ class Adapter(nn.Module):
         )
         self.to(encoder.device)
 
-    def forward(
-        self,
-        hidden: Tensor,
-        packing: Packing,
-        on_attention: Callable[[Tensor], None] | None = None,
-    ) -> Logits:
+    def forward(self, hidden: Tensor, packing: Packing, on_attention: OnAttention = None) -> Logits:
         """From the output of the frozen layers, (T, D)."""
-        first_only = not self.shape.marks_words and on_attention is None
+        pairs = zip(self._maps, self.down, self.up, strict=True)
         hidden = self.encoder.run(
             hidden,
             packing,
             self.adapted,
-            lora=self.lora(),
-            first_only=first_only,
+            lora={name: (down, up * _SCALE) for name, down, up in pairs},
+            first_only=not self.shape.marks_words,
             on_attention=on_attention,
         )
-        if self.shape.marks_words:
-            return Logits(*self.word_heads(hidden, packing))
-        firsts = hidden if first_only else hidden[packing.firsts]
-        return Logits(self._logit(self.classifier["dense"](firsts).tanh()))
-
-    def lora(self) -> Lora:
-        pairs = zip(self._maps, self.down, self.up, strict=True)
-        return {name: (down, up * _SCALE) for name, down, up in pairs}
-
-    def word_heads(self, hidden: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:
-        """The last layer's output to the logits of sentences and of tokens."""
+        if not self.shape.marks_words:
+            return Logits(self._logit(self.classifier["dense"](hidden).tanh()))
         tokens = self.classifier["words"](hidden)[:, 0]
-        logits = self._logit(pooled(hidden, packing))
-        return logits + self.word_weight * most_loaded(tokens, packing), tokens
+        logits = self._logit(torch.cat([hidden[packing.firsts], packing.mean(hidden)], dim=1))
+        edges = torch.cat([packing.firsts, packing.firsts + packing.sizes - 1])  # special tokens
+        most_loaded = packing.pad(tokens.index_fill(0, edges, _NO_WORD)).amax(1)
+        return Logits(logits + self.word_weight * most_loaded, tokens)
 
     def _logit(self, sentences: Tensor) -> Tensor:
         classes = self.classifier["out_proj"](sentences)

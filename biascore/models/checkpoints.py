@@ -1,21 +1,21 @@
 """Sequence classifiers in the transformers format: the published models, or a user's own."""
 
 import re
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from biascore.errors import ModelError
-from biascore.models.devices import pick_device, read_windows
+from biascore.models.devices import pick_device
 from biascore.models.hub import fetch_checkpoint
 from biascore.models.manifest import threshold_of
+from biascore.models.model import Model
 from biascore.models.reading import Reading, clear_types, clearest, likeliest_first
-from biascore.models.tokens import T, Tokens
+from biascore.models.tokens import Tokens
 from biascore.models.transformers_files import open_classifier, text_tokenizer
 from biascore.report import BiasType
 
@@ -23,30 +23,18 @@ _SAYS_UNBIASED = re.compile(r"(non|not|no|un)[-_ ]?bias|neutral|objective", re.I
 _SAYS_BIASED = re.compile(r"bias|subjective", re.IGNORECASE)
 
 
-class _Checkpoint:
-    fingerprint = revision = ""  # The registry sets these from the model's files.
-
+class _Checkpoint(Model):
     def __init__(self, name: str, network: Any, tokenizer: Any, multi_label: bool = False) -> None:
+        super().__init__(name, text_tokenizer(network, tokenizer), network.device)
         config = network.config
-        self.name, self.device = name, network.device
         self.labels = [str(config.id2label[index]) for index in range(config.num_labels)]
         self.pad_id: int = getattr(config, "pad_token_id", None) or tokenizer.pad_token_id or 0
-        self.tokenizer = text_tokenizer(network, tokenizer)
         self._network = network.requires_grad_(False).eval()
-        self._half = self.device.type == "cuda"
         self._sigmoid = (
             multi_label
             or config.problem_type == "multi_label_classification"
             or len(self.labels) == 1
         )
-
-    def in_float32(self) -> Self:
-        exact = copy(self)
-        exact._half = False
-        return exact
-
-    def _over(self, texts: Sequence[str], run: Callable[[list[Tokens]], list[T]]) -> list[list[T]]:
-        return read_windows(run, self.tokenizer, texts, self.device, half=self._half)
 
     def _outputs(self, batch: list[Tokens], **options: bool) -> Any:
         rows = [torch.tensor(tokens.ids, device=self.device) for tokens in batch]
@@ -58,9 +46,6 @@ class _Checkpoint:
 
 
 class CheckpointDetector(_Checkpoint):
-    frozen_layers = 0
-    finding_threshold: float | None = None
-
     def __init__(self, name: str, network: Any, tokenizer: Any, threshold: float) -> None:
         super().__init__(name, network, tokenizer)
         self.threshold = threshold
@@ -107,11 +92,10 @@ class CheckpointTypes(_Checkpoint):
 
     def _types(self, batch: list[Tokens]) -> list[tuple[BiasType, ...]]:
         logits = self._outputs(batch).logits.float()
-        rows = (logits.sigmoid() if self._sigmoid else logits.softmax(1)).tolist()
-        named = [dict(zip(self.labels, row, strict=True)) for row in rows]
         if not self._sigmoid:
-            return [clear_types(row) for row in named]
-        return [likeliest_first(pair for pair in row.items() if pair[1] >= 0.5) for row in named]
+            return [clear_types(self.labels, row) for row in logits.softmax(1).tolist()]
+        ranked = (likeliest_first(self.labels, row) for row in logits.sigmoid().tolist())
+        return [tuple(kind for kind in row if kind.probability >= 0.5) for row in ranked]
 
 
 def _biased_label(name: str, labels: list[str]) -> tuple[int, tuple[str, ...]]:

@@ -17,6 +17,7 @@ from torch.nn import functional as F
 from biascore.models.tokens import TextTokenizer, Tokens
 
 Lora = Mapping[str, tuple[Tensor, Tensor]]  # a linear map's name to its A and scaled B
+OnAttention = Callable[[Tensor], None] | None  # is given each layer's weights
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 LINEAR_MAPS = (
@@ -58,7 +59,8 @@ class Encoder:
         self, config: Mapping[str, Any], weights: Mapping[str, Tensor], tokenizer: Tokenizer
     ) -> None:
         self.weights = weights
-        self.labels: list[str] = [name for _, name in sorted(_numbered(config.get("id2label", {})))]
+        names = config.get("id2label", {})
+        self.labels: list[str] = [names[number] for number in sorted(names, key=int)]
         self.depth: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
         self.device = weights[WORD_EMBEDDINGS].device
@@ -94,7 +96,7 @@ class Encoder:
         *,
         lora: Lora | None = None,
         first_only: bool = False,
-        on_attention: Callable[[Tensor], None] | None = None,
+        on_attention: OnAttention = None,
         dropout: float = 0.0,
     ) -> Tensor:
         """(T, D) through `layers`, to (T, D), or with `first_only` to the first tokens' (B, D)."""
@@ -110,7 +112,7 @@ class Encoder:
         index: int,
         lora: Lora,
         first_only: bool,
-        on_attention: Callable[[Tensor], None] | None,
+        on_attention: OnAttention,
         dropout: float,
     ) -> Tensor:
         layer = f"encoder.layer.{index}"
@@ -130,46 +132,20 @@ class Encoder:
             outputs = F.dropout(linear(inputs, f"{part}.dense"), dropout).to(kept.dtype)
             return self.norm(outputs.add_(kept), f"{layer}.{part}.LayerNorm")
 
+        query, key, value = (heads(hidden, part) for part in LINEAR_MAPS[:3])
+        if on_attention:
+            scores = torch.einsum("bqhd,bkhd->bhqk", packing.pad(query), packing.pad(key))
+            scores = scores.masked_fill(~packing.mask[:, None, None], -torch.inf)
+            on_attention((scores / key.shape[-1] ** 0.5).softmax(-1))  # (B, H, L, L)
+        mixed = _attend(query, key, value, packing)
         if first_only:
-            kept = hidden[packing.firsts]
-            query = heads(kept, "attention.self.query")
-            mixed = self._attend_from_first(query, packing.pad(hidden), packing.mask, layer, lora)
-        else:
-            kept = hidden
-            query, key, value = (heads(hidden, part) for part in LINEAR_MAPS[:3])
-            if on_attention:
-                scores = torch.einsum("bqhd,bkhd->bhqk", packing.pad(query), packing.pad(key))
-                scores = scores.masked_fill(~packing.mask[:, None, None], -torch.inf)
-                on_attention((scores / key.shape[-1] ** 0.5).softmax(-1))  # (B, H, L, L)
-            mixed = _attend(query, key, value, packing)
-        kept = added(mixed, kept, "attention.output")
-        return added(torch.ops.aten.gelu_(linear(kept, "intermediate.dense")), kept, "output")
-
-    def _attend_from_first(
-        self, query: Tensor, padded: Tensor, mask: Tensor, layer: str, lora: Lora
-    ) -> Tensor:
-        """With one query a head, (B, H, D / H), it is cheaper to map that than every token."""
-
-        def by_head(name: str) -> Tensor:  # (H, D / H, D)
-            weight = self.weights[f"{name}.weight"]
-            if pair := lora.get(name):
-                weight = weight.addmm(pair[1], pair[0])
-            return weight.unflatten(0, (self._heads, -1))
-
-        key, value = f"{layer}.attention.self.key", f"{layer}.attention.self.value"
-        # The key's bias adds the same to all of a head's scores, so the softmax cancels it.
-        probes = torch.einsum("bhd,hdw->bhw", query / query.shape[-1] ** 0.5, by_head(key))
-        shares = (probes @ padded.mT).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
-        mixed = torch.einsum("bhw,hdw->bhd", shares @ padded, by_head(value))
-        return mixed.flatten(1) + self.weights[f"{value}.bias"]
+            mixed, hidden = mixed[packing.firsts], hidden[packing.firsts]
+        hidden = added(mixed, hidden, "attention.output")
+        return added(torch.ops.aten.gelu_(linear(hidden, "intermediate.dense")), hidden, "output")
 
     def norm(self, inputs: Tensor, name: str) -> Tensor:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
         return F.layer_norm(inputs, (self.width,), weight, bias, self._epsilon)
-
-
-def _numbered(names: Mapping[Any, str]) -> list[tuple[int, str]]:
-    return [(int(number), name) for number, name in names.items()]
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tensor:

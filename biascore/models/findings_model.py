@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional as F
 
 from biascore.errors import ModelError
 from biascore.models import tagger
+from biascore.models.adapter import reading_weights
 from biascore.models.devices import pick_device
-from biascore.models.encoder import Encoder, Packing
+from biascore.models.encoder import Encoder, OnAttention, Packing
 from biascore.models.encoder_files import load_encoder
 from biascore.models.fix_head import FIX_HEAD_FILE, FixHead, describe, sites_of, taps
 from biascore.models.glossary import Glossary, Proposal
 from biascore.models.manifest import FindingsHead, read_manifest
-from biascore.models.packed_model import OnAttention, PackedModel
+from biascore.models.model import PackedModel
 from biascore.models.reading import Phrase, Reading, Swap, clear_types, clearest
 from biascore.models.tokens import Tokens
 from biascore.report import BiasType
@@ -43,14 +43,12 @@ class Fixer(NamedTuple):
 
 
 class FindingsModel(PackedModel):
-    frozen_layers = 0
-
     def __init__(
         self, name: str, encoder: Encoder, head: FindingsHead, threshold: float, fixer: Fixer | None
     ) -> None:
-        super().__init__(name, encoder, plain_quotes=True, half=False)
+        super().__init__(name, encoder, plain_quotes=True)
         self.threshold, self._head, self._fixer = threshold, head, fixer
-        self.finding_threshold: float | None = head.threshold
+        self.finding_threshold, self._half = head.threshold, False
         self.columns = tagger.Columns(encoder.labels)
         if not self.columns.reasons or not set(self.columns.reasons) <= REASONS.keys():
             raise ModelError(f"{name} does not name reasons that biascore knows. Restore it.")
@@ -62,11 +60,9 @@ class FindingsModel(PackedModel):
         assert manifest.findings
         encoder = load_encoder(source, None, pick_device(device), ("bert", "roberta"))
         if (folder / FIX_HEAD_FILE).exists():
-            try:
+            with reading_weights(folder):
                 fixer = Fixer(Glossary.read(folder), FixHead(encoder.width).eval())
                 fixer.head.load_state_dict(load_file(folder / FIX_HEAD_FILE))
-            except (OSError, EOFError, RuntimeError, SafetensorError) as error:
-                raise ModelError(f"{name}'s fixes are damaged ({error}). Restore them.") from error
             fixer.head.narrow.to(encoder.device)
         return cls(name, encoder, manifest.findings, manifest.threshold, fixer)
 
@@ -135,8 +131,7 @@ class FindingsModel(PackedModel):
         return list(map(Window, batch, by_sentence, states, *(part.tolist() for part in whole)))
 
     def _types(self, windows: list[Window]) -> tuple[BiasType, ...]:
-        shares = (dict(zip(self.columns.types, w.types, strict=True)) for w in windows)
-        return clearest(list(map(clear_types, shares)))
+        return clearest([clear_types(self.columns.types, window.types) for window in windows])
 
     @torch.no_grad()
     def _with_swaps(

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import huggingface_hub as hub
 from huggingface_hub import errors
@@ -34,7 +34,28 @@ _DISK_FULL = re.compile(r"os error (28|69|112|122)\b|No space left")
 _REFUSED = "huggingface.co does not have it, or refuses access. Check the name and your access."
 
 
-class _Download(Future[str]):
+class _Repository(NamedTuple):
+    repo_id: str
+    revision: str | None = None
+    repo_type: str = "model"
+
+    def snapshot(self, files: Sequence[str], **options: Any) -> Path:
+        return Path(hub.snapshot_download(allow_patterns=list(files), **self._asdict(), **options))
+
+    def cached(self, files: Sequence[str]) -> Path | None:
+        with suppress(errors.LocalEntryNotFoundError):
+            folder = self.snapshot(files, local_files_only=True)
+            if all((folder / file).is_file() for file in files):
+                return folder
+        return None
+
+    def listed(self) -> list[str]:
+        """Also finds out a silent hub, on which `snapshot_download` would wait for ever."""
+        facts: Any = hub.repo_info(**self._asdict(), timeout=_deadline())
+        return [file.rfilename for file in facts.siblings or ()]
+
+
+class _Download(Future[Path]):
     """Runs in a thread, so that a page can draw its progress and stop waiting for it."""
 
     def __init__(self, snapshot: Callable[..., Any]) -> None:
@@ -80,22 +101,23 @@ def fetch(
     repository: str, files: Sequence[str], *, revision: str | None = None, kind: str = "model"
 ) -> list[Path]:
     """Local paths of these files. A warm cache is used without touching the network."""
-    folder = Path(repository)
+    folder, place = Path(repository), _Repository(repository, revision, kind)
     if not folder.is_dir():
         with _plain_errors(repository):
-            cached = _cached(repository, files, revision, kind)
-            if not cached and not set(files) <= set(_listed(repository, revision, kind)):
+            cached = place.cached(files)
+            if not cached and not set(files) <= set(place.listed()):
                 raise ModelError(f"Could not download {repository}: {_REFUSED}")
-            folder = cached or _download(repository, files, revision, kind)
+            folder = cached or _download(place, files)
     return [folder / file for file in files]
 
 
 def fetch_checkpoint(repository: str) -> Path:
     """The folder of a transformers checkpoint, with its tokenizer and one copy of its weights."""
+    place = _Repository(repository)
     with _plain_errors(repository):
-        if (folder := _cached(repository, ["config.json"])) and _is_whole(folder):
+        if (folder := place.cached(["config.json"])) and _is_whole(folder):
             return folder
-        listed = _listed(repository)
+        listed = place.listed()
         if not (weights := [file for file in _WEIGHTS if file in listed][:1]):
             raise ModelError(
                 f"{repository} holds no PyTorch weights. Choose a sequence classifier."
@@ -103,8 +125,8 @@ def fetch_checkpoint(repository: str) -> Path:
         if weights == [_INDEX]:
             weights += filter(_SHARD.fullmatch, listed)
         # Weights come last, so that a download that broke off never passes for whole.
-        _download(repository, list(filter(_BESIDE_WEIGHTS.fullmatch, listed)))
-        return _download(repository, weights)
+        _download(place, list(filter(_BESIDE_WEIGHTS.fullmatch, listed)))
+        return _download(place, weights)
 
 
 def _is_whole(folder: Path) -> bool:
@@ -116,52 +138,26 @@ def _is_whole(folder: Path) -> bool:
     return bool(weights) and present >= set(weights) and any(map(_VOCABULARY.fullmatch, present))
 
 
-def _cached(
-    repository: str, files: Sequence[str], revision: str | None = None, kind: str = "model"
-) -> Path | None:
-    with suppress(errors.LocalEntryNotFoundError):
-        folder = Path(_snapshot(repository, files, revision, kind, local_files_only=True))
-        if all((folder / file).is_file() for file in files):
-            return folder
-    return None
-
-
-def _listed(repository: str, revision: str | None = None, kind: str = "model") -> list[str]:
-    """Also finds out a silent hub, on which `snapshot_download` would wait for ever."""
-    facts: Any = hub.repo_info(repository, revision=revision, repo_type=kind, timeout=_deadline())
-    return [file.rfilename for file in facts.siblings or ()]
-
-
-def _snapshot(
-    repository: str, files: Sequence[str], revision: str | None, kind: str, **options: Any
-) -> Any:
-    return hub.snapshot_download(
-        repository, allow_patterns=list(files), revision=revision, repo_type=kind, **options
-    )
-
-
-def _download(
-    repository: str, files: Sequence[str], revision: str | None = None, kind: str = "model"
-) -> Path:
-    key = (repository, tuple(files), revision, kind)
+def _download(place: _Repository, files: Sequence[str]) -> Path:
     if not (listener := _listener.get()):
-        return Path(_snapshot(*key))
+        return place.snapshot(files)
+    key = (place, *files)
     with _lock:
         if not (download := _downloads.get(key)) or download.done():
-            download = _downloads[key] = _Download(partial(_snapshot, *key))
+            download = _downloads[key] = _Download(partial(place.snapshot, files))
     most, moved, finished = 0, time.monotonic(), False
     while not finished:
         finished = bool(wait([download], 0.1).done)
         done, total = download.progress()
         if total:
-            listener(repository, done, total)
+            listener(place.repo_id, done, total)
         if done > most:
             most, moved = done, time.monotonic()
         elif not finished and time.monotonic() - moved > _deadline():
             if not total:  # Once bytes flow, the client's own timeouts end it or let it finish.
                 _downloads.pop(key, None)
             raise TimeoutError
-    return Path(download.result())
+    return download.result()
 
 
 def _deadline() -> float:

@@ -1,6 +1,6 @@
 """What a model says about one sentence, and what the analyzer asks of a model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -60,13 +60,13 @@ class TypeModel(Protocol):
     def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]: ...
 
 
-def likeliest_first(types: Iterable[tuple[str, float]]) -> tuple[BiasType, ...]:
-    return tuple(BiasType(*pair) for pair in sorted(types, key=lambda pair: -pair[1]))
+def likeliest_first(names: Sequence[str], shares: Sequence[float]) -> list[BiasType]:
+    return sorted(map(BiasType, names, shares), key=lambda kind: -kind.probability)
 
 
-def clear_types(shares: Mapping[str, float]) -> tuple[BiasType, ...]:
+def clear_types(names: Sequence[str], shares: Sequence[float]) -> tuple[BiasType, ...]:
     """The types worth showing from a softmax: none if "no group" leads, or nothing does."""
-    ranked = likeliest_first(shares.items())
+    ranked = likeliest_first(names, shares)
     if ranked[0].name.casefold() == NO_GROUP or ranked[0].probability < CLEAR_FIRST_TYPE:
         return ()
     groups = [kind for kind in ranked if kind.name.casefold() != NO_GROUP]

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from biascore.errors import ModelError
 from biascore.models.cache import MODEL_CACHE, ModelRequest
-from biascore.models.manifest import MANIFEST, USUAL_THRESHOLD, is_ours, read_manifest, threshold_of
+from biascore.models.manifest import MANIFEST, is_ours, read_manifest
 from biascore.storage.paths import MODELS
 
 if TYPE_CHECKING:
@@ -34,24 +33,23 @@ class NamedModel:
     multi_label: bool = False  # Its paper says so, whatever its config says.
 
 
-def _bundled(name: str, description: str) -> NamedModel:
-    return NamedModel(str(MODELS / name), "bundled", description)
+def _bundled(name: str, about: str) -> NamedModel:
+    return NamedModel(str(MODELS / name), "bundled", f"Our own weights, {about}")
 
 
 def _published(source: str, makers: str, *, multi_label: bool = False) -> NamedModel:
     return NamedModel(source, "published", f"The published weights of {makers}", multi_label)
 
 
-_OURS = _bundled(DEFAULT, "Our own weights, and the only ones that give findings")
 _DETECTORS = {
-    DEFAULT: _OURS,
-    REPRODUCTIONS[0]: _bundled(REPRODUCTIONS[0], "Our own weights, after the bias-detector recipe"),
-    REPRODUCTIONS[1]: _bundled(REPRODUCTIONS[1], "Our own weights, after the DA-RoBERTa recipe"),
+    DEFAULT: _bundled(DEFAULT, "and the only ones that give findings"),
+    REPRODUCTIONS[0]: _bundled(REPRODUCTIONS[0], "after the bias-detector recipe"),
+    REPRODUCTIONS[1]: _bundled(REPRODUCTIONS[1], "after the DA-RoBERTa recipe"),
     PUBLISHED[0]: _published("himel7/bias-detector", "Ghosh, Mosharafa and Groh"),
     PUBLISHED[1]: _published("mediabiasgroup/da-roberta-babe-ft", "Krieger et al."),
 }
 _TYPE_MODELS = {
-    DEFAULT: _OURS,
+    DEFAULT: _DETECTORS[DEFAULT],
     "bias-type-classifier": _published(
         "maximuspowers/bias-type-classifier", "Powers et al.", multi_label=True
     ),
@@ -82,11 +80,6 @@ def _with_added(built_in: dict[str, NamedModel], setting: str) -> dict[str, Name
 def detector_folder(name: str) -> Path:
     """Where the detector lies if it is local. For a hub id, the path does not exist."""
     return Path(_resolve(name, named_detectors()).source)
-
-
-def default_threshold(name: str) -> float:
-    """Without loading the model. An uploaded review can name anything, so only names count."""
-    return threshold_of(detector_folder(name)) if name in named_detectors() else USUAL_THRESHOLD
 
 
 def load_detector(name: str, *, device: str = "auto") -> AnyDetector:
@@ -153,40 +146,36 @@ def _request(name: str, device: str, *, for_types: bool) -> ModelRequest:
     name = str(name)
     model = _resolve(name, named_type_models() if for_types else named_detectors())
     device = str(pick_device(device))
-    open_model, options = _loader(name, model, for_types)
+    kind, options = _kind(name, model, for_types)
     own, base = weight_files(model.source)
 
     def load() -> Any:
-        loaded = open_model(name, model.source, device, *options)
+        loaded = kind.from_pretrained(name, model.source, device, *options)
         loaded.fingerprint, loaded.revision = _fingerprint(model.source), revision_of(model.source)
         return loaded
 
     # Every file counts, since older weights can be moved in under a newer manifest.
     files = sorted(filter(Path.is_file, _folder(model.source).iterdir()))
-    key = (open_model, model.source, tuple(map(_version, files)), device, options)
+    key = (kind, model.source, tuple(map(_version, files)), device, options)
     return ModelRequest(name, key, frozenset(own + base), load)
 
 
-def _loader(
-    name: str, model: NamedModel, for_types: bool
-) -> tuple[Callable[..., Any], tuple[bool, ...]]:
+def _kind(name: str, model: NamedModel, for_types: bool) -> tuple[Any, tuple[bool, ...]]:
     """Each kind is imported only when it is wanted, since transformers takes seconds."""
     manifest = read_manifest(Path(model.source)) if is_ours(Path(model.source)) else None
     if manifest and manifest.findings:
         from biascore.models.findings_model import FindingsModel
 
-        return FindingsModel.from_pretrained, ()
+        return FindingsModel, ()
     if manifest and manifest.is_adapter:
         if for_types and not manifest.types:
             raise ModelError(f"{name} has no type head. Name another model for types.")
         from biascore.models.adapter_model import AdapterModel
 
-        return AdapterModel.from_pretrained, ()
+        return AdapterModel, ()
     from biascore.models.checkpoints import CheckpointDetector, CheckpointTypes
 
-    if for_types:
-        return CheckpointTypes.from_pretrained, (model.multi_label,)
-    return CheckpointDetector.from_pretrained, ()
+    return (CheckpointTypes, (model.multi_label,)) if for_types else (CheckpointDetector, ())
 
 
 def _fingerprint(source: str) -> str:

@@ -1,6 +1,7 @@
 """An editor's levels of sensitivity, as thresholds around a detector's default."""
 
-from biascore.models.registry import default_threshold, named_detectors
+from biascore.models.manifest import USUAL_THRESHOLD, threshold_of
+from biascore.models.registry import detector_folder, named_detectors
 from biascore.report.thresholds import logit, shift_logit
 
 # For a default of 0.5. Any other default moves by the same amounts in logits.
@@ -8,7 +9,9 @@ _LEVELS = {"Lowest": 0.9, "Low": 0.7, "Standard": 0.5, "High": 0.3, "Highest": 0
 
 
 def levels(detector: str) -> dict[str, float]:
-    return _around(default_threshold(detector))
+    """Without loading the model. An uploaded review can name anything, so only names count."""
+    is_named = detector in named_detectors()
+    return _around(threshold_of(detector_folder(detector)) if is_named else USUAL_THRESHOLD)
 
 
 def _around(default: float) -> dict[str, float]:

@@ -36,7 +36,7 @@ class TextTokenizer:
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A typed "</s>" is text.
         # Line wraps and invisible characters are layout, and must not move a score.
-        swaps = {r"[\x{00ad}\x{200b}\x{2060}\x{feff}]": "", r"\s+": " "}
+        swaps = {r"[\x{00ad}\x{200b}\x{2060}\x{feff}]": "", r"\s\s+|[^\S ]": " "}
         if plain_quotes:
             swaps |= {"[“”]": '"', "[‘’]": "'"}
         steps = [normalizers.Replace(Regex(old), new) for old, new in swaps.items()]

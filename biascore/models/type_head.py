@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from biascore.models.encoder import Packing
 
-WEIGHTS_FILE = "types.safetensors"
+TYPE_HEAD_FILE = "types.safetensors"
 _UNITS = 256
 
 
