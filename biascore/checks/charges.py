@@ -8,6 +8,7 @@ from functools import cache
 from operator import attrgetter, itemgetter
 
 from biascore.fixes.grammar import is_headline
+from biascore.fixes.words import PAST, can_be, kind_of
 from biascore.sources.mentions import find_subject
 from biascore.sources.names import Mention, Names
 from biascore.sources.passages import Passage
@@ -24,7 +25,7 @@ _EVERY_CUE = frozenset(_CUES)
 _STAND_INS = WORDS["stand_ins"]
 _VERDICTS = ("dead", "convicted", "sentence")
 _EARLIER = re.compile(r"(?:19|20)\d\d|ago|earlier|previous(?:ly)?|served")
-_ASIDE = re.compile(r", who [^,]*,")
+_AFTER_ASIDE = re.compile(r", (?:also |then )?$")
 _SOMEONE = Mention("pronoun", "person", range(0), "", (), "")
 _LONGEST_CUE, _REACH = 4, 6
 _NEAR, _FARTHEST_SUBJECT = 500, 60  # characters, and tokens
@@ -135,10 +136,11 @@ class Charges:
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
         if not suspect or suspect.stages == {"wrongs"}:
             return False
-        if at_once and (at > min(suspect.first, LEAD) + 1 or passage.word(index) in VERBS):
+        is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
+        is_later = at > min(suspect.first, LEAD) + 1
+        if at_once and (is_past or is_later or passage.word(index) in VERBS):
             return False
         if suspect.is_charged_anew and not suspect.stages.isdisjoint(_VERDICTS):
-            is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
             return not is_past and passage.span not in self._verdicts
         return self.is_untried(suspect) and any(one.is_charged for one in self.suspects)
 
@@ -146,50 +148,55 @@ class Charges:
         """In "Voss, who denies it, stole a van", the aside attributes nothing."""
         start = max(self._doc.block_at(verb).span.start, verb.start - _NEAR)
         near = self._doc.tokens_in(Span(start, min(passage.span.end, verb.end + _NEAR)))
-        aside = _ASIDE.search(self._doc.text, max(passage.span.start, start), verb.start)
-        own = aside.end() if aside else passage.span.start
+        is_after_aside = _AFTER_ASIDE.search(self._doc.text, start, verb.start)
+        own = verb.start if is_after_aside else passage.span.start
         cues = (token for token in near if token.norm in WORDS["attributing"])
         return any(cue.start >= own or cue.norm not in WORDS["brief"] for cue in cues)
 
     def _read(self, passage: Passage, names: Names) -> None:
         number = len(self.passages)
         subject = _introduced(passage, names) or find_subject(passage, names)
+        actor = _actor(passage, names, subject)
         self.passages.append((passage, names, subject))
         named = [self._speakers.named(name) for name in names.values()]
         for who in named:  # "His brother Ian" is "Ian Voss" later.
             if who not in self._named and (known := self._first_names.get(who.given[:1])):
                 self._named[who] = known
         words = {token.norm for token in passage.tokens}
-        if subject and subject.form == "name":
-            who = self._speakers.named(subject)
+        if actor:
+            who = self._speakers.named(actor)
             is_bystander = words & WORDS["bystanders"] and words.isdisjoint(_CUES)
-            is_bystander = is_bystander or subject.titles & WORDS["bystanders"]
+            is_bystander = is_bystander or actor.titles & WORDS["bystanders"]
             self._person = None if is_bystander or not who.is_human else who
             # News gives a suspect's age, or their name straight after the lead.
-            if passage.word(subject.part.stop + 1).isdigit() or (self._has_charge and number == 1):
+            if passage.word(actor.part.stop + 1).isdigit() or (self._has_charge and number == 1):
                 self._guess_the_unnamed()
         self._current = next((self._named[w] for w in named if w in self._named), self._current)
         for part, cue in phrases_in(passage, _EVERY_CUE):
-            if cue in ("allegations", "accusations") and "against" not in words:
-                continue
-            stage, before = _CUES[cue], set(map(passage.word, range(part.start - 4, part.start)))
-            if (
-                (stage == "convicted" and before & WORDS["not_yet"])
-                or (stage == "quashed" and "conviction" not in words)
-                or (cue == "charged" and passage.word(part.stop) in WORDS["other_senses"])
-                or (stage == "wrongs" and passage.word(part.start - 1) in ("was", "were", "been"))
-            ):
-                continue
-            if stage == "sentence" and (self._verdicts or words & WORDS["not_yet"]):
-                continue  # It names nobody, so it is that of whoever was convicted.
-            name = _object_of(passage, names, part) if cue in WORDS["transitive"] else None
-            self._note(passage, cue, name or self._subject_of(number, part.start))
+            if self._counts(passage, part, cue, words):
+                name = _object_of(passage, names, part) if cue in WORDS["transitive"] else None
+                self._note(passage, part, cue, name or self._subject_of(number, part.start))
         if self._current and (passage.span in self._current.evidence or self._current.who in named):
             self._last_seen = number
         is_fresh = number - self._last_seen <= _FRESH
         self._topics.append((passage.span.start, self._current if is_fresh else None))
 
-    def _note(self, passage: Passage, cue: str, mention: Mention | None) -> None:
+    def _counts(self, passage: Passage, part: range, cue: str, words: set[str]) -> bool:
+        """Whether the cue has its legal sense here, and tells of what has happened."""
+        stage, before = _CUES[cue], set(map(passage.word, range(part.start - 4, part.start)))
+        if cue in WORDS["vague"] and words.isdisjoint(WORDS["law"]):
+            return any(suspect.is_charged for suspect in self.suspects)
+        return not (
+            (cue in ("allegations", "accusations") and "against" not in words)
+            or (stage == "convicted" and before & WORDS["not_yet"])
+            or (stage == "quashed" and "conviction" not in words)
+            or (cue == "charged" and passage.word(part.stop) in WORDS["other_senses"])
+            or (stage == "wrongs" and passage.word(part.start - 1) in ("was", "were", "been"))
+            # A sentence names nobody, so it is that of whoever was convicted.
+            or (stage == "sentence" and (self._verdicts or words & WORDS["not_yet"]))
+        )
+
+    def _note(self, passage: Passage, part: range, cue: str, mention: Mention | None) -> None:
         stage, is_lead = _CUES[cue], len(self.passages) == 1
         if mention and mention.text.lower() in word_lists("checks/identity")["groups"]:
             mention = None  # "A Romanian national" is no name.
@@ -200,12 +207,17 @@ class Charges:
         elif stage in _VERDICTS and self._verdicts and not (is_named or is_pronoun):
             return  # "The pair will be sentenced" is not of the third, who was named last.
         else:
+            last = self._current
+            is_unnamed_convict = last and not last.who and "convicted" in last.stages
+            if is_named and stage == "awaiting" and is_unnamed_convict:
+                self._current = None  # The convicted await no trial, so this is someone else.
             suspect = self._suspect(mention)
         self._current = suspect
         suspect.stages.add(stage)
         suspect.evidence[passage.span] = None
         suspect.is_a_guess &= not (is_named or is_pronoun)
-        is_anew = cue in WORDS["anew"] or (self._has_charge and stage == "charged")
+        is_dated = any(passage.word(at).endswith("day") for at in (part.stop, part.stop + 1))
+        is_anew = cue in WORDS["anew"] or (stage == "charged" and (self._has_charge or is_dated))
         suspect.is_charged_anew |= is_lead and is_anew
         self._opens_with_charge |= is_lead and stage != "wrongs"
         if stage in _VERDICTS:
@@ -227,7 +239,9 @@ class Charges:
         if passage.word(index) in ("he", "she", "they", "which"):
             return _SOMEONE
         is_relative = "who" in map(passage.word, range(index, verb))
-        if name := names.get(index):
+        # In "A friend of Ian Voss was charged", it was the friend.
+        is_kin = subject and subject.determiner == "a" and passage.word(subject.part.stop) == "of"
+        if (name := names.get(index)) and not (is_kin and index == verb - 1):
             before = passage.word(name.part.start - 1 - len(name.titles))
             if before not in LINKS - {"that"} and (is_relative or not before.endswith("ed")):
                 return name
@@ -275,6 +289,16 @@ def _introduced(passage: Passage, names: Names) -> Mention | None:
     is_described = passage.word(0) in ("a", "an", "the", "his", "her", "their") and comma < _REACH
     is_name = name and name.words[1:] and passage.word(name.part.stop) == ","
     return name if is_described and is_name else None
+
+
+def _actor(passage: Passage, names: Names, subject: Mention | None) -> Mention | None:
+    """The subject, if it has a full name, or else the first such name with an age or a verb."""
+    for name in names.values():
+        after = name.part.stop
+        is_active = passage.word(after + 1).isdigit() or can_be(kind_of(passage.word(after)), PAST)
+        if name.words[1:] and (name == subject or is_active) and not passage.is_quoted[after - 1]:
+            return name
+    return subject if subject and subject.form == "name" else None
 
 
 def _is_cut_off(passage: Passage, subject: range, verb: int) -> bool:
