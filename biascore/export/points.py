@@ -10,12 +10,13 @@ from biascore.report import Finding, Report, Sentence
 from biascore.report.levels import LEVELS, WEIGHTS, Level, reaches
 from biascore.report.thresholds import logit
 from biascore.review import Review
-from biascore.text.spans import Span
+from biascore.text.spans import Span, index_at
 
 WHOLE_SENTENCE = "sentence"
 _MARKED = "The editor marked this sentence for another look."
 _FLAGGED = "This sentence may read as biased. Check its wording."
-_BY_AN_EDITOR, _BY_A_RULE, _IF_CLEAR, _AT_THE_TOP = 20.0, 4.0, 1.5, 1.0  # weights
+_BY_AN_EDITOR, _BY_A_RULE, _IF_CLEAR, _AT_THE_TOP = 20.0, 7.5, 1.5, 1.0  # weights
+_IF_REPORTED = -2.5  # The words may be a source's, and the reader is told whose view they give.
 
 
 class Point(NamedTuple):
@@ -58,10 +59,11 @@ def stands_alone(review: Review, sentence: Sentence) -> bool:
 
 def _points(review: Review) -> Iterator[Point]:
     text, detector = review.report.text, review.report.detector
+    reported = sorted(s.said for one in review.report.sources for s in one.statements if s.verb)
     for f in review.open_findings:
-        yield Point(
-            f.level, f.span, f.reason, advice(f), source_of(f, detector), _weight(f, review.report)
-        )
+        is_reported = not f.rule and index_at(reported, f.span) is not None
+        weight = _weight(f, review.report) + _IF_REPORTED * is_reported
+        yield Point(f.level, f.span, f.reason, advice(f), source_of(f, detector), weight)
     for sentence in review.open:
         if review.status(sentence) == "marked":
             yield Point("query", sentence.span, WHOLE_SENTENCE, _MARKED, "Editor", _BY_AN_EDITOR)
@@ -84,7 +86,7 @@ def _points(review: Review) -> Iterator[Point]:
 
 def _weight(finding: Finding, report: Report) -> float:
     """Most readers see only the headline and the lead."""
-    sureness = _BY_A_RULE if finding.rule else logit(min(finding.score, 0.99))
+    by_the_model = WEIGHTS.get(finding.reason, 0) + logit(min(finding.score, 0.99))
     is_at_the_top = finding.start < report.sentences[: 1 + bool(report.doc.headline)][-1].end
     extra = _IF_CLEAR * finding.clear + _AT_THE_TOP * is_at_the_top
-    return WEIGHTS.get(finding.reason, 0) + sureness + extra
+    return (_BY_A_RULE if finding.rule else by_the_model) + extra

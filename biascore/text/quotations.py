@@ -21,6 +21,7 @@ _BEFORE_REOPENING = re.compile(r"(?<=[.!?…])[ \t]*[\r\n]\s*(?=[\"“‘'])")
 _BEFORE_OPENING = "([{—–-/:\"“‘'\ufeff\u200b*_>"
 _ENDS_CLAUSE = ".,!?…;"
 _ELISION = re.compile(rf"(?:\d\ds?(?![\w%]|[.,]\d)|{any_of('elided')}\b(?!-))", re.IGNORECASE)
+_SIGNATURE = re.compile(r"[—–] ?[^—–\n]{0,60}\(@\w+\),? \w+ \d+, \d{4}$")  # of an embedded post
 # How many paragraphs a quotation may cross without being reopened.
 _MOST_PARAGRAPHS = 8
 
@@ -33,10 +34,11 @@ def as_block_quotation(text: str) -> str:
 def find_quotations(text: str, blocks: list[Span] | None = None) -> list[Span]:
     """The outermost quotations in order, with their marks. A block quotation has none."""
     found: list[Span] = []
-    paragraphs = _paragraphs(text, blocks or find_blocks(text))
-    for is_indented, run in groupby(paragraphs, lambda block: is_quoted(text, block)):
+    paragraphs = list(_paragraphs(text, blocks or find_blocks(text)))
+    posts = set(_posts(text, paragraphs))
+    for is_block, run in groupby(paragraphs, lambda one: one in posts or is_quoted(text, one)):
         blocks = list(run)
-        if is_indented:
+        if is_block:
             found.append(Span(blocks[0].start, blocks[-1].end))
         else:
             doubles = _pair(text, blocks, [], single=False)
@@ -55,6 +57,13 @@ def _paragraphs(text: str, blocks: list[Span]) -> Iterator[Span]:
             yield Span(start, gap.start())
             start = gap.end()
         yield Span(start, end)
+
+
+def _posts(text: str, blocks: list[Span]) -> Iterator[Span]:
+    """Pasted from a web page, a social post keeps only its signature, at its end or under it."""
+    for at, block in enumerate(blocks):
+        if signature := _SIGNATURE.search(text, *block):
+            yield blocks[at - 1] if at and signature.start() == block.start else block
 
 
 def _pair(text: str, blocks: list[Span], doubles: list[Span], *, single: bool) -> list[Span]:

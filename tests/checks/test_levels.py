@@ -146,6 +146,12 @@ def test_the_first_three_comments_in_words_margin_matter_most():
     assert "Serious, in paragraph 1" in summary
 
 
+def test_a_rule_and_then_the_writers_own_words_come_before_reported_ones():
+    text = "We met. Ana Velde said it was absurd. It is reckless. It hurts the elderly. It is odd."
+    first = [re.search("“(.*?)”", said)[1] for said in margin(text)[:3]]
+    assert first == ["the elderly", "reckless", "odd"]
+
+
 def test_a_question_about_the_story_comes_before_one_about_a_word():
     charged = "A man has been charged with theft. Tom Keel, 30, a Polish teacher, denies it."
     first, *_ = margin(f"{charged} It is odd. It is absurd. It is reckless.")

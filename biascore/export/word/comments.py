@@ -68,12 +68,14 @@ def comments_on(
 
 
 def _foremost(text: str, points: list[Point]) -> list[Point]:
-    """A word that recurs takes one place, and weighs more as a habit."""
-    alike: dict[str, list[Point]] = defaultdict(list)
-    for point in points:
-        alike[stem(text[slice(*point.span)].lower())].append(point)
+    """Words that recur, bare or with a modifier, take one place, and weigh more as a habit."""
+    phrases = [stem(text[slice(*point.span)].lower()) for point in points]
+    alike: dict[str, list[Point]] = {phrase: [] for phrase in phrases}
+    for point, phrase in zip(points, phrases, strict=True):
+        bare = phrase.partition(" ")[2]
+        alike[bare if bare in alike else phrase].append(point)
     folded = []
-    for point, *others in alike.values():
+    for point, *others in filter(None, alike.values()):
         if more := len({other.span for other in others} - {point.span}):
             advice = f"{point.advice} It recurs in {count(more, 'other place')}."
             point = point._replace(advice=advice, weight=point.weight + min(more, _MOST_FOR_HABIT))
