@@ -28,6 +28,8 @@ LINEAR_MAPS = (
     "intermediate.dense",
     "output.dense",
 )
+_HAS_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+_USES_ONEDNN = _HAS_AVX512 and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
 class Packing:
@@ -119,7 +121,7 @@ class Encoder:
 
         def linear(inputs: Tensor, part: str) -> Tensor:
             name = f"{layer}.{part}"
-            outputs = F.linear(inputs, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+            outputs = _linear(inputs, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
             if pair := lora.get(name):
                 outputs.addmm_(inputs @ pair[0].T, pair[1].T.to(outputs.dtype))
             return outputs
@@ -148,9 +150,25 @@ class Encoder:
         return F.layer_norm(inputs, (self.width,), weight, bias, self._epsilon)
 
 
+def _is_cpu_inference(inputs: Tensor) -> bool:
+    return inputs.is_cpu and not (torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"))
+
+
+def _linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """On AMD's AVX-512, oneDNN multiplies float32 twice as fast as the library under `F.linear`."""
+    if not (_USES_ONEDNN and _is_cpu_inference(inputs)):
+        return F.linear(inputs, weight, bias)
+    # It compiles and keeps a kernel for every shape that it meets, so it is shown only eight.
+    *tiles, last = inputs.split(256)
+    tiles.append(F.pad(last, (0, 0, 0, -len(last) % 32)))
+    multiply = torch.ops.mkldnn._linear_pointwise  # as `torch.compile` does
+    outputs = torch.cat([multiply(tile, weight, bias, "none", [], "") for tile in tiles])
+    return outputs[: len(inputs)]
+
+
 def _attend(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tensor:
     """Queries, keys and values, each (T, H, D / H), to what attention makes of them, (T, D)."""
-    if query.is_cpu and query.dtype == torch.float32 and not torch.is_grad_enabled():
+    if _is_cpu_inference(query):
         return _attend_unpadded(query, key, value, packing.lengths)
     query, key, value = (packing.pad(part).transpose(1, 2) for part in (query, key, value))
     if query.is_cpu:  # In training, attention's backward pass is far slower in bfloat16.
