@@ -13,7 +13,7 @@ from biascore.sources.mentions import find_subject
 from biascore.sources.names import Mention, Names
 from biascore.sources.passages import Passage
 from biascore.sources.speakers import Speaker, Speakers
-from biascore.sources.vocabulary import LINKS, NOUNS, VERBS
+from biascore.sources.vocabulary import LINKS, NOUNS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.word_lists import word_lists
@@ -91,9 +91,8 @@ class Charges:
                 if not is_headline(doc[passage.span]):  # Its capitals would make names of cues.
                     self._read(passage, names)
         # A charge against someone by name shows whom the lead meant.
-        self._is_guess_wrong = any(
-            s.who and s.is_charged and not s.is_a_guess for s in self.suspects
-        )
+        guesses = {one.is_a_guess for one in self.suspects if one.who and one.is_charged}
+        self._is_guess_wrong, self._is_guess_replaced = False in guesses, len(guesses) > 1
 
     def is_untried(self, suspect: Suspect | None) -> bool:
         """Beside a verdict, or past the lead, an arrest may be old news."""
@@ -108,16 +107,14 @@ class Charges:
         """Whether the suspect last spoken of, by the end of this sentence, is yet to be tried."""
         at = max(bisect_right(self._topics, span.start, key=itemgetter(0)) - 1, 0)
         first = next((one for one in self.suspects[:1] if at <= one.first), None)
-        suspect = self._topics[at][1] or first if self.suspects else None
+        suspect = (self._topics[at][1] if self._topics else None) or first
         if not suspect or suspect.stages == {"wrongs"}:
             return False
-        return (suspect.first < LEAD or "awaiting" in suspect.stages) and self.is_untried(suspect)
+        is_central = suspect.first < LEAD or "awaiting" in suspect.stages
+        return (is_central or self._is_guess_replaced) and self.is_untried(suspect)
 
-    def is_done_by_the_untried(self, verb: Span, *, at_once: bool = False) -> bool:
-        """Whether the writer says this of someone who is charged, with no attribution so far.
-
-        News tells the deed `at_once`, as it brings them in. Their life story comes later.
-        """
+    def is_done_by_the_untried(self, verb: Span) -> bool:
+        """Whether the writer says this of someone who is charged, with no attribution so far."""
         at = bisect_right(self._topics, verb.start, key=itemgetter(0)) - 1
         if at < 0 or not (passage := self.passages[at][0]).span.overlaps(verb):
             return False  # A headline's grammar hides who did what.
@@ -136,11 +133,8 @@ class Charges:
             suspect = suspect if is_same or (suspect and suspect.first == at) else None
         if not suspect or suspect.stages == {"wrongs"}:
             return False
-        is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
-        is_later = at > min(suspect.first, LEAD) + 1
-        if at_once and (is_past or is_later or passage.word(index) in VERBS):
-            return False
         if suspect.is_charged_anew and not suspect.stages.isdisjoint(_VERDICTS):
+            is_past = any(_EARLIER.fullmatch(token.norm) for token in passage.tokens)
             return not is_past and passage.span not in self._verdicts
         return self.is_untried(suspect) and any(one.is_charged for one in self.suspects)
 

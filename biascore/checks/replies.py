@@ -11,7 +11,8 @@ from biascore.text.tokens import tokenize
 def ask_for_replies(charges: Charges, sources: Sequence[Source]) -> Iterator[Question]:
     """Doubt counts as an answer, since a wrong question costs trust."""
     for suspect in charges.suspects:
-        if not (who := suspect.who) or not charges.is_untried(suspect):
+        # One who is only guessed to be the accused may be the victim.
+        if not (who := suspect.who) or suspect.is_a_guess or not charges.is_untried(suspect):
             continue
         # One accusation against a government or a party is the daily business of politics.
         is_weighty = len(suspect.evidence) > 1 or (who.is_human and suspect.first < LEAD - 1)

@@ -35,8 +35,8 @@ class PackRule(Rule):
     match: tuple[str, ...]
     reason: str = ""  # The pack's, if empty
     story_needs: tuple[str, ...] = ()  # anywhere in the text
-    # Only of, or by, someone who is yet to be tried; or by them as the story brings them in
-    untried: Literal["", "about", "doer", "doer at once"] = ""
+    # Only of, or by, someone who is yet to be tried
+    untried: Literal["", "about", "doer"] = ""
     catches: str
     leaves: str
 
@@ -91,7 +91,7 @@ class Story:
         charges, span = wording.doc.once(Charges), wording.span(match.first, match.end)
         if rule.untried == "about":
             return charges.is_about_the_untried(span)
-        return charges.is_done_by_the_untried(span, at_once=rule.untried == "doer at once")
+        return charges.is_done_by_the_untried(span)
 
     def find(self, wording: Wording) -> Iterator[PackMatch]:
         """Every match. They may overlap."""

@@ -63,8 +63,11 @@ MIXED = (
         "Ida Marsh has been charged with helping the killer.",
         CHARGED + "Tom Keel, 30, [wedged] the door open. Rain fell. Keel painted the hall.",
         CHARGED + "He insisted the van was his.",
-        CHARGED + "The 30-year-old [tried] to open the safe.",
+        CHARGED + "The 30-year-old [stole] a van.",
+        CHARGED + "Keel broke his leg in the chase.",
+        "Tom Keel denies that the vote is lost. He killed the bill in May.",
         MIXED + "Keel, who denies it, [stole] the car.",
+        "Police Arrest [Killer] After Long Chase",
         "The bull charged into the crowd. The killer was put down.",
     ],
 )

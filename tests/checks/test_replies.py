@@ -30,6 +30,7 @@ def test_four_accusers_and_no_reply_raise_a_question_with_its_evidence():
         "A lawyer for Pruitt said the books were in order.",
         "His lawyer, Eva Marsh, said the books were in order.",
         "Pruitt was convicted on Monday.",
+        "Pruitt was acquitted on Monday.",
     ],
 )
 def test_an_answer_or_a_request_for_one_settles_it(line):
@@ -49,6 +50,10 @@ def test_an_answer_or_a_request_for_one_settles_it(line):
 )
 def test_nobody_else_can_answer_for_the_accused(line):
     assert kinds(f"{NO_REPLY}\n\n{line}") == ["no-reply"]
+
+
+def test_a_victim_named_after_the_lead_is_not_taken_for_the_accused():
+    assert kinds("A driver has been arrested. Ana Velde, 29, was found in a ditch.") == []
 
 
 def test_a_company_can_be_accused_and_can_answer():
