@@ -9,18 +9,18 @@ from biascore.checks.messages import Messages
 from biascore.checks.questions import with_questions
 from biascore.errors import InputError
 from biascore.fixes.findings import finding_of
-from biascore.models.reading import Detector, Reading, Role, TypeModel
-from biascore.models.registry import DEFAULT, load_detector
+from biascore.models.reading import Reading, Role
+from biascore.models.registry import DEFAULT, AnyDetector, AnyTypeModel, load_detector
 from biascore.models.sentence_cache import SentenceCache
 from biascore.report import Models, Report, Sentence
 from biascore.report.levels import NEWS, profile_named
 from biascore.report.sources import Place
 from biascore.report.thresholds import logit_offset
-from biascore.sources import find_sources
+from biascore.sources.finder import find_sources
 from biascore.style import Style, apply_style
 from biascore.text.doc import Doc
+from biascore.text.english import looks_english
 from biascore.text.formats.limits import MAX_CHARACTERS
-from biascore.text.language import looks_english
 from biascore.text.spans import Span, overlapping
 from biascore.text.words import trim
 
@@ -74,7 +74,7 @@ class Analyzer:
     """Threads can share one. Unless it is given a `cache`, it keeps nothing between calls."""
 
     def __init__(
-        self, detector: Detector, types: TypeModel, *, cache: SentenceCache | None = None
+        self, detector: AnyDetector, types: AnyTypeModel, *, cache: SentenceCache | None = None
     ) -> None:
         self.detector, self.types, self._cache = detector, types, cache
         self.reload: Callable[[], Analyzer] | None = None  # set by `biascore.load`

@@ -5,7 +5,7 @@ import re
 from biascore.checks.questions import with_questions
 from biascore.models.reading import Role
 from biascore.report import Models, Report, Sentence
-from biascore.sources import find_sources
+from biascore.sources.finder import find_sources
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 

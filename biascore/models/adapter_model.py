@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
 from safetensors.torch import load_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from biascore.models.adapter import Adapter, AdapterShape, reading_weights
 from biascore.models.devices import pick_device
@@ -14,11 +15,28 @@ from biascore.models.manifest import Manifest, read_manifest
 from biascore.models.model import PackedModel
 from biascore.models.reading import Phrase, Reading, clear_types, clearest
 from biascore.models.tokens import Tokens
-from biascore.models.type_head import TYPE_HEAD_FILE, TypeHead
 from biascore.report import BiasType
 from biascore.report.reasons import LOADED_WORD
 from biascore.text.spans import index_at
 from biascore.text.tokens import find_words
+
+_TYPES_FILE, _UNITS = "types.safetensors", 256
+
+
+class TypeHead(nn.Module):
+    """Only earlier releases trained one. Each unit keeps its strongest token."""
+
+    def __init__(self, width: int, labels: Sequence[str]) -> None:
+        super().__init__()
+        self.labels = tuple(labels)
+        self.tokens = nn.Linear(2 * width, _UNITS)
+        self.classes = nn.Sequential(nn.Identity(), nn.Linear(_UNITS, len(labels)))  # as stored
+
+    def forward(self, embedded: Tensor, hidden: Tensor, packing: Packing) -> Tensor:
+        """The words out of context and in it, each (T, D), to logits (B, labels)."""
+        scaled = [nn.functional.layer_norm(x, x.shape[1:]) for x in (embedded, hidden)]
+        units = packing.pad(self.tokens(torch.cat(scaled, dim=1)).relu())
+        return self.classes((units * packing.mask[..., None]).amax(1))
 
 
 class AdapterModel(PackedModel):
@@ -45,8 +63,8 @@ class AdapterModel(PackedModel):
         types = None
         if manifest.types:
             types = TypeHead(encoder.width, manifest.types.labels)
-            with reading_weights(folder / TYPE_HEAD_FILE):
-                types.load_state_dict(load_file(folder / TYPE_HEAD_FILE))
+            with reading_weights(folder / _TYPES_FILE):
+                types.load_state_dict(load_file(folder / _TYPES_FILE))
         return cls(name, adapter, types, manifest)
 
     def read(self, texts: Sequence[str]) -> list[Reading]:

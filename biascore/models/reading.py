@@ -1,8 +1,8 @@
-"""What a model says about one sentence, and what the analyzer asks of a model."""
+"""What a model says about one sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from biascore.report import BiasType
 from biascore.report.bias_types import NO_GROUP
@@ -39,25 +39,6 @@ class Reading:
     types: tuple[BiasType, ...] = ()
     phrases: tuple[Phrase, ...] = ()
     roles: tuple[Role, ...] = ()
-
-
-class Detector(Protocol):
-    name: str
-    fingerprint: str
-    revision: str  # The hub's commit; empty for a local model.
-    threshold: float
-    finding_threshold: float | None  # It is None if the model marks no phrases.
-    warnings: tuple[str, ...]
-
-    def read(self, texts: Sequence[str]) -> list[Reading]: ...
-
-
-class TypeModel(Protocol):
-    name: str
-    fingerprint: str
-    revision: str
-
-    def classify(self, texts: Sequence[str]) -> list[tuple[BiasType, ...]]: ...
 
 
 def likeliest_first(names: Sequence[str], shares: Sequence[float]) -> list[BiasType]:

@@ -14,11 +14,11 @@ from biascore.storage.paths import MODELS
 
 if TYPE_CHECKING:
     from biascore.models.adapter_model import AdapterModel
-    from biascore.models.checkpoints import CheckpointDetector
+    from biascore.models.checkpoints import CheckpointDetector, CheckpointTypes
     from biascore.models.findings_model import FindingsModel
 
 AnyDetector: TypeAlias = "FindingsModel | AdapterModel | CheckpointDetector"
-
+AnyTypeModel: TypeAlias = "FindingsModel | AdapterModel | CheckpointTypes"
 
 DEFAULT = "biascore"
 REPRODUCTIONS = ("bias-detector-repro", "da-roberta-repro")

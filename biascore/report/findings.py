@@ -1,4 +1,7 @@
-"""A sentence, and what was found in it."""
+"""A sentence, and what was found in it.
+
+Without slots, msgspec would not write out a default that an older file left unstated.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,7 +11,6 @@ from typing import Literal
 
 from biascore.report.bias_types import NO_CLEAR_TYPE
 from biascore.report.levels import Level, Profile
-from biascore.report.reasons import LOADED_WORD, NO_REASON
 from biascore.storage import Count, Probability
 from biascore.text.changes import Change
 from biascore.text.spans import Span, index_at
@@ -23,7 +25,7 @@ class BiasType:
     probability: Probability
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Word:
     text: str
     start: Count
@@ -32,7 +34,7 @@ class Word:
     quoted: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fix:
     """Putting `inserted` for `text[start:end]` makes the whole edit, with its repairs."""
 
@@ -47,7 +49,7 @@ class Fix:
         return Change(self.start, self.end, self.inserted)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     text: str
     start: Count
@@ -61,11 +63,6 @@ class Finding:
     clear: bool = False  # most editors would change a clear finding, and some a mild one
     level: Level = "query"
 
-    @classmethod
-    def of_word(cls, word: Word) -> "Finding":
-        """For a model that marks words and gives no reasons."""
-        return cls(word.text, word.start, word.end, LOADED_WORD, word.score, word.quoted, NO_REASON)
-
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
@@ -76,7 +73,7 @@ class Finding:
         )
         return self if level == self.level else replace(self, level=level)
 
-    @cached_property
+    @property
     def words(self) -> tuple[Word, ...]:
         return tuple(
             Word(self.text[a:b], self.start + a, self.start + b, self.score, self.quoted)
@@ -84,7 +81,7 @@ class Finding:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Evidence:
     types: tuple[BiasType, ...] = ()
     words: tuple[Word, ...] = ()

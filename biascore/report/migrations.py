@@ -5,11 +5,8 @@ from copy import deepcopy
 from itertools import accumulate, pairwise
 from typing import Any
 
-import msgspec
-
 from biascore.errors import InputError
-from biascore.report.findings import Finding, Word
-from biascore.storage import as_json
+from biascore.report.reasons import LOADED_WORD, NO_REASON
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
@@ -19,30 +16,18 @@ NO_SOURCES = "This review was saved with no list of sources. Analyse it again to
 Json = dict[str, Any]
 
 
-def upgrade_report(stored: Any, name: str) -> Any:
-    return _upgraded(stored, name, {1: _report_2})
-
-
-def upgrade_review(stored: Any, name: str) -> Any:
-    """The `review` part of a saved review."""
-    return _upgraded(stored, name, {1: _review_2, 2: _review_3})
-
-
-def _upgraded(stored: Any, name: str, steps: dict[int, Callable[[Json], None]]) -> Any:
-    """Anything but an earlier format is left for its validation to judge."""
-    for version, step in steps.items():
-        if isinstance(stored, dict) and stored.get("format") == version:
-            stored = deepcopy(stored) | {"format": version + 1}
-            try:
-                step(stored)
-            except (LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
-                raise InputError(
-                    f"{name} is damaged ({error!r}). Restore it from a good copy."
-                ) from error
+def upgraded(stored: Any, name: str, step: Callable[[Json], None]) -> Any:
+    """Anything but the first format is left for its validation to judge."""
+    if isinstance(stored, dict) and stored.get("format") == 1:
+        try:
+            step(stored := deepcopy(stored) | {"format": 2})
+        except (LookupError, TypeError, AttributeError) as error:
+            remedy = "Restore it from a good copy."
+            raise InputError(f"{name} is damaged ({error!r}). {remedy}") from error
     return stored
 
 
-def _report_2(report: Json) -> None:
+def to_report_2(report: Json) -> None:
     """Loaded words become findings, and the sources are kept as stored."""
     doc = Doc(report["text"])
     report.pop("summary", None)
@@ -52,8 +37,8 @@ def _report_2(report: Json) -> None:
             if not doc.is_writers(Span(finding["start"], finding["end"])):
                 finding["fixes"] = []
         if report.get("finding_offset") is None:
-            words = msgspec.convert((sentence.get("if_flagged") or sentence)["words"], list[Word])
-            hidden += as_json([Finding.of_word(word) for word in words])
+            unexplained = {"quoted": False, "reason": LOADED_WORD, "message": NO_REASON}
+            hidden += [unexplained | w for w in (sentence.get("if_flagged") or sentence)["words"]]
     if "sources" not in report:
         report["warnings"].append(NO_SOURCES)
     reassigned = (report.get("review") or {}).get("corrections", {}).get("reassignments", [])
@@ -79,10 +64,6 @@ def _complete_statements(source: Json, text: str, reassigned: list[str]) -> None
                 statement["said"] = [at, at + len(said)]
 
 
-def _review_2(review: Json) -> None:
+def to_review_2(review: Json) -> None:
+    """Format 3 only leaves out `allowed_terms`, which is passed over."""
     review["rules"] = [{"term": t, "status": "allow"} for t in review["allowed_terms"] if t.strip()]
-
-
-def _review_3(review: Json) -> None:
-    """The allowed terms are among the rules."""
-    del review["allowed_terms"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
@@ -11,7 +11,7 @@ from biascore.errors import InputError
 from biascore.report import notebook
 from biascore.report.findings import Finding, Sentence
 from biascore.report.levels import NEWS, profile_named
-from biascore.report.migrations import REPORT_FORMAT, upgrade_report
+from biascore.report.migrations import REPORT_FORMAT, to_report_2, upgraded
 from biascore.report.sources import Place, Question, Source
 from biascore.report.thresholds import shift_logit
 from biascore.storage import Probability, as_json, validate
@@ -126,7 +126,7 @@ class Report(ReportSchema):
         import pandas as pd
 
         rows = (
-            vars(f) | {"fixes": [fix.replacement for fix in f.fixes], "sentence": index}
+            asdict(f) | {"fixes": [fix.replacement for fix in f.fixes], "sentence": index}
             for index, sentence in enumerate(self.sentences)
             for f in sentence.findings
         )
@@ -139,7 +139,8 @@ class Report(ReportSchema):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any], name: str = "The report") -> "Report":
-        read = validate(upgrade_report(stored, name), ReportSchema, name, newest=REPORT_FORMAT)
+        stored = upgraded(stored, name, to_report_2)
+        read = validate(stored, ReportSchema, name, newest=REPORT_FORMAT)
         if not _fits_its_text(read):
             raise InputError(f"{name}: its sentences do not match its text. Export it again.")
         given = _stored_fields(read)

@@ -25,7 +25,7 @@ class Place:
         return iter((self.start, self.end))
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True, order=True, slots=True)
 class Statement:
     """A quotation or a reported statement, together with its attribution."""
 
@@ -44,7 +44,7 @@ class Statement:
         return Span(self.start, self.end)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Source:
     name: str
     kind: Kind
@@ -65,7 +65,7 @@ class Source:
         return Counter(s.verb for s in self.statements if s.verb and not s.carried)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Question:
     """A prompt about the whole article."""
 

@@ -1,5 +1,5 @@
 """An editor's edits and decisions on a report."""
 
-from biascore.review.review import FindingStatus, Review, Status
+from biascore.review.review import Review, Status
 
-__all__ = ["FindingStatus", "Review", "Status"]
+__all__ = ["Review", "Status"]

@@ -1,24 +1,21 @@
 """An editor's decisions and edits, and where a decision stands once the text has changed."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from operator import attrgetter
 from typing import Literal
 
-from biascore.errors import InputError
 from biascore.report import Report
 from biascore.storage import Count
 from biascore.text.changes import Change
-from biascore.text.spans import Span, overlapping
+from biascore.text.spans import Span, last_begun, overlap, overlapping
 
 Verdict = Literal["dismissed", "marked"]
 MAX_NOTE = 2_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Decision:
     """Holds for the sentences, or else the findings, that its words overlap."""
 
@@ -35,7 +32,7 @@ class Decision:
         return Span(self.start, self.start + (0 if self.deleted else len(self.text)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Edit:
     """A change as a review's history keeps it, with what it takes to undo it."""
 
@@ -51,13 +48,6 @@ class Edit:
     @property
     def inverse(self) -> Change:
         return Change(self.start, self.start + len(self.inserted), self.removed)
-
-
-def check_note(note: str) -> None:
-    if len(note) > MAX_NOTE:
-        raise InputError(
-            f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}. Shorten it."
-        )
 
 
 def in_order(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
@@ -81,7 +71,7 @@ def by_place(
         for span in under:
             places[span.start, decision.on_phrase].append(decision)
         if not under and decision.note and sentences:
-            home = max(bisect_right(sentences, decision.start, key=attrgetter("start")) - 1, 0)
+            home = max(last_begun(sentences, decision.start), 0)
             places[sentences[home].start, False].append(replace(decision, verdict=None))
     return dict(places)
 
@@ -97,11 +87,9 @@ def follow(
     before, after = ({sentence.span for sentence in one.sentences} for one in (old, new))
     kept, displaced = [], []
     for decision in decisions:
-        start, end = decision.span
-        first = bisect_right(changes, start, key=attrgetter("end"))
-        last = max(first, bisect_left(changes, end, key=attrgetter("start")))
-        at = min(start, changes[first].start) if first < len(changes) else start
-        span = Span(at + shifts[first], end + shifts[last])
+        (start, end), hit = decision.span, overlap(changes, decision.span)
+        at = min(start, changes[hit.start].start) if hit.start < len(changes) else start
+        span = Span(at + shifts[hit.start], end + shifts[hit.stop])
         words = new.doc[span]
         # Words joined to either end of a sentence are new wording too.
         has_grown = not decision.on_phrase and decision.span in before and span not in after

@@ -8,22 +8,15 @@ from typing import Any, Literal
 
 from biascore.analyzer import Analyzer, Progress
 from biascore.checks.questions import with_questions
+from biascore.errors import InputError
 from biascore.explain.rewording import Suggestion, suggest
 from biascore.fixes.together import together
 from biascore.models.sensitivity import carry_over
 from biascore.report import Finding, Fix, Report, Sentence, Voice
 from biascore.report.sources import Question, Source
-from biascore.review.decisions import (
-    Decision,
-    Edit,
-    Verdict,
-    by_place,
-    check_note,
-    follow,
-    in_order,
-)
+from biascore.review.decisions import MAX_NOTE, Decision, Edit, Verdict, by_place, follow, in_order
 from biascore.review.stored import Work, read_work
-from biascore.sources import Corrections
+from biascore.sources.corrections import Corrections
 from biascore.storage import as_json, parse_json
 from biascore.style import Style, apply_style
 from biascore.style.checking import allowed_spans
@@ -162,8 +155,10 @@ class Review:
     ) -> "Review":
         """None takes the decision back, and keeps any `note`."""
         note, on_phrase = note.strip(), isinstance(subject, Finding)
-        if note != self.note(subject):  # One saved before there was a limit may be longer.
-            check_note(note)
+        if len(note) > MAX_NOTE and note != self.note(subject):  # An older one may be longer.
+            raise InputError(
+                f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}. Shorten it."
+            )
         kept = [d for d in self.decisions if d not in self.decisions_on(subject)]
         if verdict or note:
             kept.append(Decision(subject.start, subject.text, verdict, note, on_phrase))
@@ -250,10 +245,6 @@ class Review:
         return sentence.showing(biased, findings, (sentence.if_flagged or sentence).words)
 
     def to_json(self) -> str:
-        return self._json
-
-    @cached_property
-    def _json(self) -> str:
         return json.dumps(self.to_dict())
 
     @classmethod

@@ -6,10 +6,10 @@ import msgspec
 
 from biascore.errors import InputError
 from biascore.report import Report
-from biascore.report.migrations import REVIEW_FORMAT, upgrade_review
+from biascore.report.migrations import REVIEW_FORMAT, to_review_2, upgraded
 from biascore.report.sources import Source
 from biascore.review.decisions import Decision, Edit
-from biascore.sources import Corrections
+from biascore.sources.corrections import Corrections
 from biascore.storage import validate
 from biascore.style import Rule
 from biascore.text.changes import apply_changes
@@ -28,7 +28,7 @@ class Work(msgspec.Struct, kw_only=True):
 
 def read_work(stored: object, report: Report, name: str) -> tuple[Work, Report]:
     """The work and the first draft, which must lead to this report's text."""
-    work = validate(upgrade_review(stored, name), Work, name, newest=REVIEW_FORMAT)
+    work = validate(upgraded(stored, name, to_review_2), Work, name, newest=REVIEW_FORMAT)
     first_draft = Report.from_dict(work.first_draft, name) if work.first_draft else report
     text, fitting = first_draft.text, True
     for edit in work.edits:

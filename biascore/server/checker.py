@@ -14,7 +14,7 @@ from biascore.server.answers import Answer, Match, Software, Warnings, is_englis
 from biascore.server.matches import matches_of, rule_of
 from biascore.server.parameters import Article, Check, read_check
 from biascore.style import Style
-from biascore.text.language import looks_english
+from biascore.text.english import looks_english
 from biascore.text.words import trim
 
 # Findings to fix, and no word that would spare the language identifier.

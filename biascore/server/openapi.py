@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from biascore import __version__
-from biascore.report import ReportSchema
+from biascore.report.report import ReportSchema
 from biascore.server.answers import Answer, Offered
 from biascore.server.bodies import FORM, JSON, PLAIN
 from biascore.server.parameters import Article, CheckForm

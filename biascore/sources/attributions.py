@@ -66,12 +66,9 @@ def _relayed(passage: Passage, names: Names, kinds: list[str]) -> Iterator[Attri
 
 
 def _runs(kinds: list[str], wanted: str) -> Iterator[range]:
-    start = 0
-    for kind, run in groupby(kinds):
-        end = start + len(list(run))
-        if kind == wanted:
-            yield range(start, end)
-        start = end
+    for kind, group in groupby(range(len(kinds)), kinds.__getitem__):
+        if kind == wanted and (run := list(group)):
+            yield range(run[0], run[-1] + 1)
 
 
 def _sources(passage: Passage, names: Names, kinds: list[str]) -> list[range]:

@@ -114,12 +114,10 @@ def _has_capital(word: str) -> bool:
 
 def read_passages(doc: Doc) -> Iterator[Passage]:
     """A headline is left out, since it repeats the story in a grammar of its own."""
-    quotations, index, start, inside = doc.quotations, 0, None, []
+    start = None
     for sentence in doc.sentences:
         start = sentence.start if start is None else start
-        while index < len(quotations) and quotations[index].start < sentence.end:
-            inside.append(quotations[index])
-            index += 1
+        inside = overlapping(doc.quotations, Span(start, sentence.end))
         is_last = sentence == doc.sentences[-1]
         end = inside[-1].end if inside and not is_last else 0
         if end > sentence.end or (end == sentence.end and _SIGNATURE.match(doc.text, end)):
@@ -128,4 +126,4 @@ def read_passages(doc: Doc) -> Iterator[Passage]:
         is_headline = doc.block_at(sentence).kind == "headline" and not is_last
         if passage.tokens and (not is_headline or passage.signature):
             yield passage
-        start, inside = None, []
+        start = None

@@ -9,18 +9,15 @@ from biascore.style.lists import (
     rules_to_rows,
     summary,
 )
-from biascore.style.packs import PACKS, Pack, list_name
-from biascore.style.rules import MAX_RULES, STATUSES, Rule
+from biascore.style.packs import PACKS, list_name
+from biascore.style.rules import Rule
 from biascore.style.sheets import SUFFIXES
 from biascore.style.style import Style
 
 __all__ = [
-    "MAX_RULES",
     "PACKS",
-    "STATUSES",
     "SUFFIXES",
     "Layout",
-    "Pack",
     "Rule",
     "Style",
     "UnclearList",

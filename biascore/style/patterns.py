@@ -17,7 +17,7 @@ unseen. In these, {x/y/z} follows the form that was matched, and an empty form o
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from biascore.fixes.words import ADJECTIVE, PAST, PLURAL, SINGULAR, can_be, kind_of
@@ -76,13 +76,8 @@ class Vocabulary:
     """The slots read so far."""
 
     def __init__(self) -> None:
-        self._choices: dict[str, Choice] = {}
+        self.choice = cache(self._read)
         self.capitalised: set[str] = set()  # A capital on one of these is no sign of a name.
-
-    def choice(self, source: str) -> Choice:
-        if source not in self._choices:
-            self._choices[source] = self._read(source)
-        return self._choices[source]
 
     def _read(self, source: str) -> Choice:
         choice = Choice()

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
@@ -95,5 +95,5 @@ def _without_shared_spacing(old: str, change: Change) -> Change:
 
 
 def _shared_spaces(first: str, second: str) -> int:
-    pairs = zip(first, second, strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1] in " \t\u00a0", pairs))
+    shared = first[: Prefix.similarity(first, second)]
+    return len(shared) - len(shared.lstrip(" \t\u00a0"))

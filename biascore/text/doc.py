@@ -1,6 +1,5 @@
 """A text, cut once into the parts that the model and every check read."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from biascore.text.doubts import find_doubts
 from biascore.text.lines import find_blocks, is_headline, is_quoted
 from biascore.text.quotations import find_quotations
 from biascore.text.sentences import split_sentences
-from biascore.text.spans import Span, index_at, last_begun
+from biascore.text.spans import Span, index_at, last_begun, overlap
 from biascore.text.tokens import Token, tokenize
 
 T = TypeVar("T")
@@ -69,8 +68,7 @@ class Doc:
         return self.text[span.start : span.end]
 
     def tokens_in(self, span: Span) -> list[Token]:
-        starts, ends = self._edges
-        return self.tokens[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
+        return self.tokens[overlap(self.tokens, span)]
 
     def block_at(self, span: Span) -> Block:
         """The block in which the span starts."""
@@ -83,10 +81,6 @@ class Doc:
     def is_writers(self, span: Span) -> bool:
         """Whether these words are surely the writer's, and so may be given a fix."""
         return not self.is_quoted(span) and index_at(self._doubts, span) is None
-
-    @cached_property
-    def _edges(self) -> tuple[list[int], list[int]]:
-        return [token.start for token in self.tokens], [token.end for token in self.tokens]
 
     @cached_property
     def _doubts(self) -> list[Span]:

@@ -253,6 +253,8 @@ def test_a_review_saved_by_a_release_opens_whole(models, number):
     again = Review.from_json(review.to_json()).to_dict()
     for old, new in zip(stored["sentences"], again["sentences"], strict=True):
         assert (new["status"], new["words"]) == (old["status"], old["words"])
+        for finding in new["findings"] + new["hidden_findings"]:
+            assert "level" in finding and all("sure" in fix for fix in finding["fixes"])
     counts = [[(s["name"], s["words"]) for s in one.get("sources", [])] for one in (stored, again)]
     assert counts[0] == counts[1]
     allowed = [rule.term for rule in review.style.rules if rule.status == "allow"]

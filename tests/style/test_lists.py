@@ -9,8 +9,6 @@ from hypothesis import strategies as st
 
 from biascore.errors import InputError
 from biascore.style import (
-    MAX_RULES,
-    STATUSES,
     Layout,
     Rule,
     UnclearList,
@@ -19,6 +17,7 @@ from biascore.style import (
     rules_to_rows,
     summary,
 )
+from biascore.style.rules import MAX_RULES, STATUSES
 from biascore.tables import to_csv
 
 ROWS = [

@@ -295,10 +295,10 @@ def test_plain_text_loads_no_other_reader():
     script = f"""if True:
         import sys
         from biascore import tables
-        from biascore.text import documents, language, quotations, sentences
+        from biascore.text import documents, english, quotations, sentences
         text = documents.read_document(b"Le port rouvrira lundi. Il pleut.", "a")
         sentences.split_sentences(text), quotations.find_quotations(text)
-        language.looks_english(text)
+        english.looks_english(text)
         tables.export.csv_line(next(tables.open_table(b"term,note\\nfoe,x").rows()).cells.values())
         print({heavy} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

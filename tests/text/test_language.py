@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from biascore.text.language import looks_english
+from biascore.text.english import looks_english
 
 ENGLISH = [
     "",

@@ -13,7 +13,6 @@ from tqdm import trange
 
 from biascore.errors import InputError
 from biascore.models.manifest import is_ours, read_manifest, read_seen
-from biascore.models.reading import Detector
 from biascore.models.registry import AnyDetector, detector_folder, load_detector, revision_of
 from biascore.report.bias_types import NO_GROUP
 from biascore.research.data.sentences import Dataset, Example, wording_id
@@ -101,7 +100,7 @@ def joined(parts: Sequence[runs.Run]) -> runs.Run:
 
 
 def predictions(
-    name: str, detector: Detector, rows: pd.DataFrame, *, with_types: bool = False
+    name: str, detector: AnyDetector, rows: pd.DataFrame, *, with_types: bool = False
 ) -> pd.DataFrame:
     texts = list(rows["text"])
     starts = trange(0, len(texts), _STEP, desc=detector.name, unit="batch")

@@ -135,7 +135,7 @@ def _open_with_two_classes(folder: Path, name: str) -> tuple[Any, Any, bool]:
     """A network with two classes, its tokenizer, and whether the folder held a head for it."""
     from transformers import logging
 
-    from biascore.models.transformers_files import open_classifier
+    from biascore.models.checkpoints import open_classifier
 
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # It would report the new head as missing, in every fold.
@@ -163,7 +163,7 @@ class FullLearner:
     """The paper's way: transformers' sequence classifier, with every weight trained."""
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
-        from biascore.models.transformers_files import text_tokenizer
+        from biascore.models.checkpoints import text_tokenizer
 
         self.device, self.bfloat16 = device, recipe.bfloat16
         source = first_stage(recipe.start_from) if recipe.start_from else _base_folder(recipe)
