@@ -10,8 +10,6 @@ MAX_FILE_BYTES = 20 * MEGABYTE
 # For what has to be parsed: a Word file's XML, or a PDF's pages and fonts.
 MAX_UNPACKED_BYTES = 20 * MEGABYTE
 MAX_CHARACTERS = 200_000
-# For each MAX_CHARACTERS that the caller allows.
-MAX_PAGES = 200
 
 
 def check_length(characters: int, name: str, limit: int) -> None:
@@ -22,7 +20,12 @@ def check_length(characters: int, name: str, limit: int) -> None:
         )
 
 
-def too_large_unpacked(name: str) -> InputError:
+def check_unpacked(size: float, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise _too_large(name)
+
+
+def _too_large(name: str) -> InputError:
     return InputError(
         f"{name} is too large once unpacked: the limit is {MAX_UNPACKED_BYTES // MEGABYTE} MB, "
         "not counting pictures. Copy the article into a new file, or paste its text."
@@ -37,6 +40,6 @@ def unpacking(name: str, damaged: str, *too_large: type[Exception]) -> Iterator[
     except InputError:
         raise
     except too_large as error:
-        raise too_large_unpacked(name) from error
+        raise _too_large(name) from error
     except Exception as error:
         raise InputError(damaged) from error

@@ -9,12 +9,7 @@ from odfdo import Document, Element
 from odfdo.security import SecurityError
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import (
-    MAX_UNPACKED_BYTES,
-    check_length,
-    too_large_unpacked,
-    unpacking,
-)
+from biascore.text.formats.limits import check_length, check_unpacked, unpacking
 from biascore.text.formats.looks import Look, as_text, points, raised
 
 _PARAGRAPHS = ("text:p", "text:h")
@@ -40,8 +35,7 @@ def read_opendocument(data: bytes, name: str, limit: int) -> str:
 def _check_package(data: bytes, name: str) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # odfdo unpacks every part, and a picture hardly grows when it is unpacked.
-        if sum(part.file_size for part in archive.infolist()) > len(data) + MAX_UNPACKED_BYTES:
-            raise too_large_unpacked(name)
+        check_unpacked(sum(part.file_size for part in archive.infolist()) - len(data), name)
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise InputError(f"{name} is encrypted. Open it and save a copy with no password.")
 

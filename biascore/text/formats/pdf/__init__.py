@@ -13,18 +13,12 @@ from pypdf.generic import IndirectObject, StreamObject
 from pypdfium2 import raw
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import (
-    MAX_CHARACTERS,
-    MAX_PAGES,
-    MAX_UNPACKED_BYTES,
-    check_length,
-    too_large_unpacked,
-    unpacking,
-)
+from biascore.text.formats.limits import MAX_CHARACTERS, check_length, check_unpacked, unpacking
 from biascore.text.formats.pdf.layout import Line
 from biascore.text.formats.pdf.letters import lines_of
 from biascore.text.formats.pdf.typeset import rebuild_text
 
+MAX_PAGES = 200  # For each MAX_CHARACTERS that the caller allows.
 # PDFium must not run in two threads at once, even on different files.
 _PDFIUM = threading.Lock()
 _SCAN_COVERS = 0.7
@@ -71,8 +65,7 @@ def _check_size(data: bytes, name: str, most_pages: int) -> None:
             item = reader.get_object(IndirectObject(number, generation, reader))
             if isinstance(item, StreamObject) and item.get("/Subtype") != "/Image":
                 unpacked += len(item.get_data())
-                if unpacked > MAX_UNPACKED_BYTES:
-                    raise too_large_unpacked(name)
+                check_unpacked(unpacked, name)
 
 
 def _read_pages(document: pypdfium2.PdfDocument, name: str, limit: int) -> list[list[Line]]:

@@ -5,11 +5,11 @@ to right. Where the file stores columns by row, or in no order, they are parted 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 # In line heights: the least width of a gutter and of a column.
 GUTTER = 0.6
@@ -51,21 +51,25 @@ class _Box(NamedTuple):
 
 
 Row = list[Line]
+Item = TypeVar("Item")
+
+
+def gathered(
+    items: Iterable[Item], goes_on: Callable[[list[Item], Item], bool]
+) -> list[list[Item]]:
+    """Each item joins the group before it, or else starts the next."""
+    groups: list[list[Item]] = []
+    for item in items:
+        if groups and goes_on(groups[-1], item):
+            groups[-1].append(item)
+        else:
+            groups.append([item])
+    return groups
 
 
 def in_reading_order(pieces: list[Line]) -> list[Line]:
-    rows: list[Row] = []
-    for piece in pieces:
-        if rows and _is_level(rows[-1][-1], piece) and piece.left > rows[-1][-1].left:
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-    blocks = [list(row) for row in rows[:1]]
-    for above, row in pairwise(rows):
-        if _is_under(joined(row), joined(above)):
-            blocks[-1] += row
-        else:
-            blocks.append(list(row))
+    rows = gathered(pieces, lambda row, one: _is_level(row[-1], one) and one.left > row[-1].left)
+    blocks = [list(chain(*block)) for block in gathered(rows, _is_under)]
     is_scrambled = len(blocks) > min(_MOST_BLOCKS, len(rows) / 2)
     return [
         line for block in ([pieces] if is_scrambled else _sorted(blocks)) for line in _cut(block)
@@ -76,7 +80,8 @@ def _is_level(one: Line, other: Line) -> bool:
     return abs(one.bottom - other.bottom) < other.height / 2
 
 
-def _is_under(line: Line, above: Line) -> bool:
+def _is_under(block: list[Row], row: Row) -> bool:
+    line, above = joined(row), joined(block[-1])
     overlaps = line.left < above.right and above.left < line.right
     step = above.bottom - line.bottom
     return overlaps and line.is_size_of(above) and 0 < step < 2.5 * line.height
@@ -121,7 +126,8 @@ def joined(row: Row) -> Line:
 
 
 def _cut(pieces: list[Line]) -> Iterator[Line]:
-    rows = _rows(pieces)
+    downwards = sorted(pieces, key=lambda piece: -piece.bottom)
+    rows = gathered(downwards, lambda row, piece: _is_level(row[0], piece))
     gutters = list(_gutters(pieces, rows)) if pieces else []
     if not gutters:
         yield from map(joined, rows)
@@ -132,16 +138,6 @@ def _cut(pieces: list[Line]) -> Iterator[Line]:
     yield from _cut([piece for piece in beside if piece.left < edge])
     yield from _cut([piece for piece in beside if piece.left >= edge])
     yield from _cut([piece for row in rows[end:] for piece in row])
-
-
-def _rows(pieces: list[Line]) -> list[Row]:
-    rows: list[Row] = []
-    for piece in sorted(pieces, key=lambda piece: -piece.bottom):
-        if rows and _is_level(rows[-1][0], piece):
-            rows[-1].append(piece)
-        else:
-            rows.append([piece])
-    return rows
 
 
 def _gutters(pieces: list[Line], rows: list[Row]) -> Iterator[tuple[float, float, int, int]]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from ctypes import c_double, create_string_buffer
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from pypdfium2 import PdfTextPage, raw
 
 from biascore.text.formats.looks import raised
-from biascore.text.formats.pdf.layout import DROP_CAPITAL, GUTTER, Line, in_reading_order
+from biascore.text.formats.pdf.layout import DROP_CAPITAL, GUTTER, Line, gathered, in_reading_order
 from biascore.text.formats.pdf.typeset import with_drop_capitals_joined
 
 # What PDFium gives for a hyphen that ends a line.
@@ -45,7 +46,7 @@ def lines_of(page: PdfTextPage, width: float, height: float) -> list[Line]:
     lines, bullets = [], list(islice(_drawn_bullets(page), _MOST_BULLETS))
     for letters in sorted(directions.values(), key=len, reverse=True):
         pieces = []
-        for number, run in enumerate(_runs(letters, characters)):
+        for number, run in enumerate(gathered(letters, partial(_runs_on, characters))):
             first, middle, last = run[0], _usual(run), run[-1]
             piece = Line(
                 text=_plain(_spelt(run, characters)),
@@ -102,21 +103,15 @@ def _letter(page: PdfTextPage, number: int, width: float, height: float) -> _Let
     return _Letter(number, turns, left, right, y, max(line_height, 1.0))
 
 
-def _runs(letters: list[_Letter], characters: str) -> Iterator[list[_Letter]]:
-    """Letters that stand side by side. A run ends at any space wide enough to be a gutter."""
-    run = letters[:1]
-    for before, letter in pairwise(letters):
-        small, large = sorted((before.height, letter.height))
-        is_near = before.left - small < letter.left < before.right + GUTTER * small
-        is_level = abs(before.baseline - letter.baseline) < large / 2
-        is_next = not characters[before.number + 1 : letter.number].strip()
-        is_drop_capital = large > DROP_CAPITAL * small and len(run) <= 2
-        if is_near and is_level and is_next and not is_drop_capital:
-            run.append(letter)
-        else:
-            yield run
-            run = [letter]
-    yield run
+def _runs_on(characters: str, run: list[_Letter], letter: _Letter) -> bool:
+    """Letters stand side by side in a run, which ends at any space wide enough to be a gutter."""
+    before = run[-1]
+    small, large = sorted((before.height, letter.height))
+    is_near = before.left - small < letter.left < before.right + GUTTER * small
+    is_level = abs(before.baseline - letter.baseline) < large / 2
+    is_next = not characters[before.number + 1 : letter.number].strip()
+    is_drop_capital = large > DROP_CAPITAL * small and len(run) <= 2
+    return is_near and is_level and is_next and not is_drop_capital
 
 
 def _spelt(run: list[_Letter], characters: str) -> str:

@@ -9,13 +9,12 @@ from urllib.parse import unquote
 from lxml import etree
 
 from biascore.errors import InputError
-from biascore.text.formats.limits import MAX_UNPACKED_BYTES, too_large_unpacked, unpacking
+from biascore.text.formats.limits import check_unpacked, unpacking
 from biascore.text.formats.word.markup import Element, find
 
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
-# Pictures are unpacked too, but are not parsed.
-_MAX_PACKAGE_BYTES = 5 * MAX_UNPACKED_BYTES
+_WITH_PICTURES = 5  # Times the limit. Pictures are unpacked too, but are not parsed.
 _CONTENT_TYPES = "[Content_Types].xml"
 _NO_LINKS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml."
@@ -87,8 +86,8 @@ class Package:
             archive = zipfile.ZipFile(io.BytesIO(data))
             parts = archive.infolist()
             markup = sum(part.file_size for part in parts if "media/" not in part.filename)
-            if markup > MAX_UNPACKED_BYTES or sum(p.file_size for p in parts) > _MAX_PACKAGE_BYTES:
-                raise too_large_unpacked(self.name)
+            whole = sum(part.file_size for part in parts)
+            check_unpacked(max(markup, whole / _WITH_PICTURES), self.name)
             # Read in small pieces, so a part that understates its size fails harmlessly.
             if archive.testzip():
                 raise zipfile.BadZipFile
@@ -108,8 +107,7 @@ class Package:
     def _part(self, path: str) -> Element:
         key = _key(path)
         if key not in self._parsed and key in self._entries:
-            if self._entries[key].file_size > MAX_UNPACKED_BYTES:
-                raise too_large_unpacked(self.name)
+            check_unpacked(self._entries[key].file_size, self.name)
             self._parsed[key] = self._parse(self._read(self._entries[key]))
         return self._parsed.get(key)
 
