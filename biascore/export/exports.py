@@ -1,7 +1,7 @@
 """A review as the files that an editor hands back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import tzinfo
 from pathlib import PurePath
 from typing import Any
@@ -11,6 +11,7 @@ from biascore.export.advice import source_of
 from biascore.report import Sentence
 from biascore.report.levels import Level, reaches
 from biascore.review import Review
+from biascore.tables.export import csv_file
 from biascore.text.spans import excerpt_round
 
 DEFAULT_AUTHOR = "biascore"
@@ -32,9 +33,9 @@ class Original:
 class Options:
     original: Original | None = None
     author: str = DEFAULT_AUTHOR
-    zone: tzinfo | None = field(default=None, kw_only=True)  # Of the editor, on a host.
     suggest: bool = False  # Each sure first fix goes in as a tracked change.
     min_level: Level | None = None  # Unless it is given, only Word leaves notes out.
+    zone: tzinfo | None = None  # Of the editor, on a host.
 
     def original_if(self, suffix: str) -> bytes | None:
         return self.original.data if self.original and self.original.suffix == suffix else None
@@ -76,13 +77,6 @@ def _markdown(review: Review, options: Options) -> bytes:
     return to_markdown(review, original)
 
 
-def _csv(rows: list[tuple[Any, ...]], columns: str) -> bytes:
-    from biascore.tables.export import csv_line
-
-    # A paste can end in half an emoji, which no encoding holds.
-    return "".join(map(csv_line, [columns.split(), *rows])).encode("utf-8-sig", "replace")
-
-
 def _notes(review: Review, sentence: Sentence) -> str:
     """The sentence's own note, then those on its findings."""
     on_findings = (f"“{f.text}”: {review.note(f)}" for f in sentence.findings if review.note(f))
@@ -104,7 +98,7 @@ def _sentences(review: Review, _: Options) -> bytes:
             )
         )
     columns = "number text start end probability status voice types words note"
-    return _csv(rows, f"{columns} detector type_model findings")
+    return csv_file([f"{columns} detector type_model findings".split(), *rows])
 
 
 def _findings(review: Review, options: Options) -> bytes:
@@ -128,7 +122,7 @@ def _findings(review: Review, options: Options) -> bytes:
             if d.note
         ]
     columns = "sentence_number text start end reason strength voice status message fixes note"
-    return _csv(rows, f"{columns} source sentence level")
+    return csv_file([f"{columns} source sentence level".split(), *rows])
 
 
 def own_labels(review: Review) -> list[tuple[str, int, str, str]]:
@@ -147,7 +141,7 @@ def own_labels(review: Review) -> list[tuple[str, int, str, str]]:
 
 
 def _labels(review: Review, _: Options) -> bytes:
-    return _csv(list(own_labels(review)), "text label decision note")
+    return csv_file([("text", "label", "decision", "note"), *own_labels(review)])
 
 
 @dataclass(frozen=True)

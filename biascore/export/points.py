@@ -59,6 +59,7 @@ def stands_alone(review: Review, sentence: Sentence) -> bool:
 
 def _points(review: Review) -> Iterator[Point]:
     text, detector = review.report.text, review.report.detector
+    model = f"Model: {detector}"
     reported = sorted(s.said for one in review.report.sources for s in one.statements if s.verb)
     for f in review.open_findings:
         is_reported = not f.rule and index_at(reported, f.span) is not None
@@ -69,14 +70,8 @@ def _points(review: Review) -> Iterator[Point]:
             yield Point("query", sentence.span, WHOLE_SENTENCE, _MARKED, "Editor", _BY_AN_EDITOR)
         elif stands_alone(review, sentence):
             level: Level = "note" if review.voice(sentence) == "quoted" else "query"
-            yield Point(
-                level,
-                sentence.span,
-                WHOLE_SENTENCE,
-                _FLAGGED,
-                f"Model: {detector}",
-                logit(sentence.probability),
-            )
+            weight = logit(sentence.probability)
+            yield Point(level, sentence.span, WHOLE_SENTENCE, _FLAGGED, model, weight)
     for q in review.questions:
         if not q.dismissed:
             also = tuple(excerpt(text, span).text for span in q.evidence[1:4])

@@ -5,8 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from biascore.export.advice import count
-from biascore.report.levels import Level
-from biascore.report.sources import Place, Question, Source, share
+from biascore.report.sources import Place, Source, share
 from biascore.review import Review
 from biascore.text.spans import Span
 
@@ -36,7 +35,6 @@ class SourceView:
     quoted_words: int
     paragraph: int  # where the source first speaks, counting from 1
     verbs: str
-    merged: tuple[str, ...]
     statements: tuple[Excerpt, ...]
 
     def line(self, where: str = "") -> str:
@@ -50,32 +48,18 @@ class SourceView:
 
 
 @dataclass(frozen=True)
-class QuestionView:
-    id: str
-    message: str
-    level: Level
-    dismissed: bool
-    evidence: tuple[Excerpt, ...]
-
-
-@dataclass(frozen=True)
 class SourcesView:
     summary: str
-    method: str
     sources: tuple[SourceView, ...]
-    questions: tuple[QuestionView, ...]
+    method: str = METHOD
 
 
 def sources_view(review: Review) -> SourcesView:
     text, sources = review.report.text, review.sources
     starts = [block.span.start for block in review.report.doc.blocks]
     words = sum(source.words for source in sources) or 1
-    return SourcesView(
-        _summary(sources),
-        METHOD,
-        tuple(_source(text, source, source.words / words, starts) for source in sources),
-        tuple(_question(text, question) for question in review.questions),
-    )
+    shown = tuple(_source(text, source, source.words / words, starts) for source in sources)
+    return SourcesView(_summary(sources), shown)
 
 
 def excerpt(text: str, span: Span | Place) -> Excerpt:
@@ -110,11 +94,5 @@ def _source(text: str, source: Source, part: float, paragraphs: list[int]) -> So
         quoted_words=source.quoted_words,
         paragraph=bisect_right(paragraphs, source.statements[0].start),
         verbs=", ".join(verbs),
-        merged=source.merged,
         statements=tuple(excerpt(text, statement.span) for statement in source.statements),
     )
-
-
-def _question(text: str, question: Question) -> QuestionView:
-    evidence = tuple(excerpt(text, span) for span in question.evidence)
-    return QuestionView(question.id, question.message, question.level, question.dismissed, evidence)

@@ -30,19 +30,15 @@ class Positions:
         self.name = printable(name)
         line_ends = re.finditer(r"\r\n|[\r\n]", source or text)
         self._lines = [0, *(found.end() for found in line_ends)]
-        self._words = _word_places(text, source) if source else None
+        # Taking the markup out leaves the words in their order.
+        shared = shared_units(text, source, find_words) if source else ()
+        self._words = [(plain.start, marked.start) for plain, marked in shared]
 
     def __call__(self, offset: int) -> str:
         if self._words:
             offset = self._words[min(bisect_left(self._words, (offset,)), len(self._words) - 1)][1]
         line = bisect_right(self._lines, offset)
         return f"{self.name}:{line}:{offset - self._lines[line - 1] + 1}"
-
-
-def _word_places(text: str, source: str) -> list[tuple[int, int]]:
-    """Each word's offset in both. Taking the markup out leaves the words in their order."""
-    shared = shared_units(text, source, find_words)
-    return [(plain.start, marked.start) for plain, marked in shared]
 
 
 def _one_line(text: str) -> str:

@@ -19,6 +19,7 @@ NO_FINDINGS_HEAD = (
     "apart from those of style rules."
 )
 _ALL_CLEAR = "No wording of the writer's is left to check. Facts and balance are not checked."
+_NONE_BIASED = "No sentence of the writer's reads as biased as a whole."
 _VERDICTS: dict[Status, str] = {
     "flagged": "Reads as biased",
     "marked": "Marked as biased by you",
@@ -51,32 +52,26 @@ def view_of(review: Review) -> ReviewView:
     points = open_points(review)
     notes = sum(point.level == "note" for point in points)
     credit = f"Read by the {report.detector} model"
-    credit += (
-        f", with types from {report.type_model}." if report.type_model != report.detector else "."
-    )
+    if report.type_model != report.detector:
+        credit += f", with types from {report.type_model}"
+    # Finding nothing in a text that the model cannot read is no all-clear.
+    is_english = NOT_ENGLISH not in report.warnings
     return ReviewView(
-        tally(points) or ("Nothing to check" if _is_english(review) else "Not checked"),
+        tally(points) or ("Nothing to check" if is_english else "Not checked"),
         f"{count(notes, 'note')} on quotations or on what is normal in such copy." if notes else "",
-        _verdict(review),
+        _verdict(review) or (_NONE_BIASED if is_english else ""),
         _progress(review),
-        credit,
-        _ALL_CLEAR if _is_english(review) else "",
+        f"{credit}.",
+        _ALL_CLEAR if is_english else "",
         report.warnings + ((NO_FINDINGS_HEAD,) if report.finding_offset is None else ()),
     )
-
-
-def _is_english(review: Review) -> bool:
-    """Finding nothing in a text that the model cannot read is no all-clear."""
-    return NOT_ENGLISH not in review.report.warnings
 
 
 def _verdict(review: Review) -> str:
     own = [sentence for sentence in review.open if review.voice(sentence) == "writer"]
     total = count(len(review.report.sentences), "sentence")
     if not own:
-        return (
-            "No sentence of the writer's reads as biased as a whole." if _is_english(review) else ""
-        )
+        return ""
     types = Counter(sentence.main_type for sentence in own if sentence.types).most_common()
     kinds = ", ".join(f"{name} ({number})" for name, number in types) or "none is clear"
     verb = "reads" if len(own) == 1 else "read"

@@ -39,10 +39,13 @@ def csv_line(values: Iterable[object]) -> str:
     return ",".join(map(_field, values)) + "\r\n"
 
 
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    """UTF-8 with the byte order mark that Excel needs. No encoding holds half a pasted emoji."""
+    return "".join(map(csv_line, rows)).encode("utf-8-sig", "replace")
+
+
 def to_csv(frame: "pd.DataFrame") -> bytes:
-    """The frame without its index, as UTF-8 with the byte order mark that Excel needs."""
-    rows = frame.itertuples(index=False, name=None)
-    return "".join(map(csv_line, [frame.columns, *rows])).encode("utf-8-sig", "replace")
+    return csv_file([frame.columns, *frame.itertuples(index=False, name=None)])
 
 
 def _field(value: object) -> str:

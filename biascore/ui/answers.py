@@ -5,7 +5,6 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta, timezone
 from pathlib import PurePath
-from typing import Any
 
 import msgspec
 import streamlit as st
@@ -16,14 +15,13 @@ from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.review.recast import configured
-from biascore.tables.export import csv_line
+from biascore.tables.export import csv_file
 from biascore.text.formats.looks import unformatted
 from biascore.ui import models, opening
 from biascore.ui.checks import check_of
 from biascore.ui.page import open_in_attention
-from biascore.ui.workspace import Work
+from biascore.ui.workspace import Json, Work
 
-Json = dict[str, Any]
 _UNFORESEEN = "The server could not do that. Your work is safe in this browser, so try again."
 
 
@@ -70,15 +68,11 @@ def _export(request: Json) -> Json:
     author = request.get("author", "").strip() or DEFAULT_AUTHOR
     least: Level | None = "note" if request.get("notes") else None
     zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
-    content, name = (
-        export.render(review, Options(original, author, zone=zone, min_level=least)),
-        export.file_name,
-    )
-    if original:
-        name = f"{PurePath(original.name).stem} (edited){original.suffix}"
+    content = export.render(review, Options(original, author, min_level=least, zone=zone))
+    name = original and f"{PurePath(original.name).stem} (edited){original.suffix}"
     if request.get("crlf") and request["format"] == "txt":
         content = content.replace(b"\n", b"\r\n")
-    return _download(name, export.mime, content)
+    return _download(name or export.file_name, export.mime, content)
 
 
 def _attach(request: Json) -> Json:
@@ -113,8 +107,8 @@ def _list(request: Json) -> Json:
 
 def _share(request: Json) -> Json:
     rows = style.rules_to_rows(msgspec.convert(request["rules"], list[style.Rule]))
-    lines = map(csv_line, [*rows[:1], *(row.values() for row in rows)])
-    return _download("house-style.csv", "text/csv", "".join(lines).encode("utf-8-sig", "replace"))
+    table = csv_file([*rows[:1], *(row.values() for row in rows)])
+    return _download("house-style.csv", "text/csv", table)
 
 
 def _forget(_: Json) -> Json:

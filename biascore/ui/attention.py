@@ -1,5 +1,6 @@
 """The Attention page: two models on one sentence."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -73,13 +74,11 @@ def _sentence() -> tuple[str, tuple[str, str] | None]:
 
 
 def _pair() -> tuple[str, str]:
-    named = list(registry.named_detectors())
+    named, select = list(registry.named_detectors()), partial(choose, st.selectbox, width=230)
 
     def model(label: str, name: str, offered: list[str], usual: tuple[str, ...]) -> str:
         default = next(offered.index(each) for each in usual if each in offered)
-        return offered[
-            choose(st.selectbox, label, offered, name, default, words=offered, width=230)
-        ]
+        return offered[select(label, offered, name, default, words=offered)]
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = model("First model", "a", named, registry.REPRODUCTIONS)

@@ -1,7 +1,6 @@
 """A review as the Analyse page draws it. The browser adds the editor's marks, which it holds."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from msgspec import to_builtins
 
@@ -10,7 +9,7 @@ from biascore.errors import BiascoreError
 from biascore.export.advice import reason_title, source_of
 from biascore.export.exports import own_labels
 from biascore.export.points import stands_alone
-from biascore.export.sources import sources_view
+from biascore.export.sources import excerpt, sources_view
 from biascore.export.track_record import how_often_right
 from biascore.export.view import percent, verdict_on, view_of
 from biascore.report import Sentence
@@ -18,9 +17,7 @@ from biascore.report.bias_types import NO_CLEAR_TYPE, meaning
 from biascore.review import Review
 from biascore.style import Rule
 from biascore.style.packs import HOUSE, rule_id
-from biascore.ui.workspace import Work, desk_rules
-
-Json = dict[str, Any]
+from biascore.ui.workspace import Json, Work, desk_rules
 
 
 def check_of(review: Review, work: Work) -> Json:
@@ -78,6 +75,10 @@ def _findings(review: Review, owners: Mapping[str, tuple[Rule, str]]) -> Iterato
 def _sourcing(review: Review) -> Json:
     view = to_builtins(sources_view(review))
     for source, shown in zip(review.sources, view["sources"], strict=True):
-        for statement, excerpt in zip(source.statements, shown["statements"], strict=True):
-            excerpt["said"] = statement.said._asdict()
-    return view
+        for statement, words in zip(source.statements, shown["statements"], strict=True):
+            words["said"] = statement.said._asdict()
+    questions = [
+        to_builtins(q) | {"evidence": [excerpt(review.report.text, span) for span in q.evidence]}
+        for q in review.questions
+    ]
+    return view | {"questions": questions}

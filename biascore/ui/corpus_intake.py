@@ -162,17 +162,9 @@ def _open(upload: Upload) -> Opened | None:
 def _text_column(upload: Upload) -> str | None:
     columns = upload.table.columns
     likely = upload.source.text_column if upload.source else plain_text_column(upload.table)
-    select = partial(st.selectbox, width=320)
+    select = partial(choose, st.selectbox, width=320, index=None, resets=["by", "group"])
     default = columns.index(likely) if likely else None
-    at = choose(
-        select,
-        "Which column holds the articles?",
-        columns,
-        "text",
-        default,
-        resets=["by", "group"],
-        index=None,
-    )
+    at = select("Which column holds the articles?", columns, "text", default)
     return None if at is None else columns[at]
 
 

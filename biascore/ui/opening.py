@@ -22,9 +22,8 @@ from biascore.text.changes import apply_changes, word_changes
 from biascore.text.documents import open_document, read_document
 from biascore.text.formats.looks import unformatted
 from biascore.ui import models
-from biascore.ui.workspace import Reading
+from biascore.ui.workspace import Json, Reading
 
-Json = dict[str, Any]
 _COME_BACK = (".docx", ".md")  # as themselves, with the edits in them
 _TAB = "This tab's saved work"
 

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import streamlit as st
@@ -24,6 +24,8 @@ from biascore.style import Rule, Style, apply_style, read_rules
 from biascore.text.changes import Change, apply_changes
 from biascore.ui import models
 from biascore.ui.page import PAGES
+
+Json = dict[str, Any]
 
 
 class Mark(msgspec.Struct):

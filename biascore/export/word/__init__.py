@@ -125,8 +125,5 @@ def _first_fixes(review: Review, places: _Places, least: Level) -> dict[Span, li
 
 def _covering(span: Span, changes: list[Change]) -> Span:
     """A comment that ended inside a deletion would make it two changes to accept."""
-    start, end = span
-    for change in changes:
-        if span.overlaps(Span(change.start, change.end)):
-            start, end = min(start, change.start), max(end, change.end)
-    return Span(start, end)
+    parts = [span, *filter(span.overlaps, (Span(c.start, c.end) for c in changes))]
+    return Span(min(part.start for part in parts), max(part.end for part in parts))
