@@ -44,12 +44,8 @@ ARTICLE_COLUMNS = {
     "phrases": str,
     **SOURCE_COLUMNS,
 }
-SENTENCE_COLUMNS = {
-    "article_number": int,
-    "sentence_number": int,
-    "text": str,
-    "start": int,
-    "end": int,
+_PLACE = {"article_number": int, "sentence_number": int, "text": str, "start": int, "end": int}
+SENTENCE_COLUMNS = _PLACE | {
     "probability": float,
     "biased": int,
     "voice": str,
@@ -57,12 +53,7 @@ SENTENCE_COLUMNS = {
     "words": str,
     "findings": int,
 }
-FINDING_COLUMNS = {
-    "article_number": int,
-    "sentence_number": int,
-    "text": str,
-    "start": int,
-    "end": int,
+FINDING_COLUMNS = _PLACE | {
     "reason": str,
     "score": float,
     "clear": int,

@@ -4,18 +4,16 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from multiprocessing import get_context
-from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from tqdm import trange
 
 import biascore
-from biascore.models.manifest import BASE, REVISIONS
+from biascore.models.manifest import REVISIONS
 from biascore.storage.paths import ASSETS
 from biascore.tables import open_table
 from biascore.text.documents import read_file
@@ -28,12 +26,11 @@ _WARM_UP = "The ferry leaves at nine. It is a ludicrous, wasteful service."
 Job = Callable[[Sequence[str]], object]  # reads articles
 
 
-@dataclass(frozen=True)
-class Setup:
-    detector: str = biascore.DEFAULT
-    types: str = biascore.DEFAULT
-    device: str = "auto"
-    base: str = BASE
+class Setup(NamedTuple):
+    detector: str
+    types: str
+    device: str
+    base: str
 
 
 def benchmark(articles: Sequence[str], setup: Setup, rounds: int) -> tuple[pd.DataFrame, str]:
@@ -112,8 +109,7 @@ def _pipeline(setup: Setup) -> Any:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    revision = REVISIONS.get(setup.base)
-    folder: Path = fetch(setup.base, ENCODER_FILES, revision=revision)[0].parent
+    folder = fetch(setup.base, ENCODER_FILES, revision=REVISIONS.get(setup.base))[0].parent
     device = pick_device(setup.device)
     classify = transformers.pipeline("text-classification", str(folder), device=device)
     classify.tokenizer.model_max_length = classify.model.config.max_position_embeddings - 2

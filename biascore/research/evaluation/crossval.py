@@ -148,9 +148,8 @@ def _fit(
     """The test rows' probabilities, and the epoch that gave them."""
     if recipe is None:
         return _baseline(fold), None
-    result = fit(
-        replace(recipe, seed=fold.seed), fold.training, fold.validation, features, checkpoint
-    )
+    seeded = replace(recipe, seed=fold.seed)
+    result = fit(seeded, fold.training, fold.validation, features, checkpoint)
     return result.probabilities(fold.test), result.best_epoch
 
 
@@ -160,8 +159,6 @@ def _baseline(fold: Fold) -> np.ndarray:
         LogisticRegression(C=10, max_iter=1000),
     )
     model.fit([row.text for row in fold.training], [row.label for row in fold.training])
-    held_out, test = (
-        model.decision_function([r.text for r in p]) for p in (fold.validation, fold.test)
-    )
+    held_out = model.decision_function([row.text for row in fold.validation])
     scale, shift = fit_calibration(held_out, [row.label for row in fold.validation])
-    return expit(scale * test + shift)
+    return expit(scale * model.decision_function([row.text for row in fold.test]) + shift)

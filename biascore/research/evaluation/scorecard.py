@@ -72,9 +72,10 @@ def card_models(folder: Path) -> list[Tested]:
 def scorecard(models: Sequence[Tested]) -> list[Section]:
     """The first model's tests. Another stands beside it where it was given the same sentences."""
     first = models[0]
+    given = {test: _sentences(rows) for test, rows in first.rows.items()}
     found: dict[str, dict[str, list[Measure]]] = {key: {} for key in HEADINGS}
     for model in models:
-        rows = {t: rows for t, rows in model.rows.items() if _alike(rows, first.rows.get(t))}
+        rows = {t: rows for t, rows in model.rows.items() if _sentences(rows) == given.get(t)}
         for key, part in _measures(model, rows):
             if model is first or found[key]:
                 found[key].setdefault(model.name, []).extend(part)
@@ -85,10 +86,8 @@ def scorecard(models: Sequence[Tested]) -> list[Section]:
     return [Section(key, part, first.bundled) for key, part in found.items() if any(part.values())]
 
 
-def _alike(rows: pd.DataFrame, others: pd.DataFrame | None) -> bool:
-    if others is None:
-        return False
-    return list(scored_by_peers(rows)["sentence"]) == list(scored_by_peers(others)["sentence"])
+def _sentences(rows: pd.DataFrame) -> list[str]:
+    return list(scored_by_peers(rows)["sentence"])
 
 
 def _measures(
