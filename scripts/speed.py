@@ -28,13 +28,13 @@ import biascore
 from biascore.explain.attention import attend
 from biascore.export.exports import EXPORTS, Options, Original
 from biascore.models.registry import REPRODUCTIONS, load_detector
-from biascore.research.evaluation.speakers import read_records
 from biascore.review import Review
 from biascore.style import Style, apply_style, read_rules
 from biascore.text.changes import Change, apply_changes
 from biascore.text.documents import read_document
 from biascore.text.formats.limits import MAX_CHARACTERS
 from biascore.ui.page import literal
+from scripts.records import read_records
 from scripts.visitor import PAGES, running_server, visiting
 
 SIZES = {"brief": 150, "feature": 3_000, "tenfold": 30_000}  # words

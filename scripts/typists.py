@@ -13,7 +13,7 @@ from statistics import median, quantiles
 
 from cyclopts import App
 
-from biascore.research.evaluation.speakers import read_records
+from scripts.records import read_records
 from scripts.visitor import Fault, Server, browser_page, running_server, visiting
 
 app = App(help=__doc__)

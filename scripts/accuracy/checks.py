@@ -11,13 +11,13 @@ import biascore
 from biascore.checks.headline import ask_of_headline
 from biascore.checks.messages import implication
 from biascore.report import Models, Report, Sentence
-from biascore.research.evaluation import speakers
-from biascore.research.evaluation.speakers import read_records
 from biascore.storage.paths import ASSETS
 from biascore.text.lines import is_headline
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
+from scripts.accuracy import speakers
 from scripts.accuracy.shares import show
+from scripts.records import read_records
 
 
 def _cases(name: str, split: str) -> list[dict[str, Any]]:

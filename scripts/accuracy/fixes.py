@@ -11,11 +11,11 @@ from biascore.fixes.fixes import fixes_for
 from biascore.models.reading import Phrase
 from biascore.research.data.findings import LABELS, read_texts, with_texts
 from biascore.research.data.sentences import sentence_id
-from biascore.research.evaluation.speakers import read_records
 from biascore.research.training.glossary import revised_words
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from scripts.accuracy.shares import show, verdicts
+from scripts.records import read_records
 
 _JUDGED_FIXES = LABELS / "judged-first-fixes.csv"
 _FIX_KEY = ["sentence", "start", "replacement", "sure"]

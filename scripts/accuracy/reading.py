@@ -13,9 +13,9 @@ from typing import Any
 import pandas as pd
 
 from biascore.errors import InputError
-from biascore.research.evaluation.speakers import read_records
 from biascore.text.documents import read_document
 from biascore.text.sentences import split_sentences
+from scripts.records import read_records
 
 LAYOUTS: dict[str, Callable[[list[str]], str]] = {
     "blank lines": "\n\n".join,

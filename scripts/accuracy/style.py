@@ -8,12 +8,12 @@ import pandas as pd
 
 import biascore
 from biascore.report import Models, Report, Sentence
-from biascore.research.evaluation.speakers import read_records
 from biascore.style import Style, apply_style
 from biascore.style.packs import FOLDER
 from biascore.text.sentences import split_sentences
 from biascore.text.spans import Span
 from scripts.accuracy.shares import show, verdicts
+from scripts.records import read_records
 
 _PLANTED, _JUDGED = FOLDER / "planted.json", FOLDER / "judged.csv"
 _RULE_KEY = ["held_out", "article", "start", "end", "rule"]

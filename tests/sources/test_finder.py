@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from biascore.checks.sourcing import ask_of_sources
 from biascore.models.reading import Role
-from biascore.research.evaluation.speakers import hard_cases
 from biascore.sources.finder import find_sources
 from biascore.text.doc import Doc
 from biascore.text.quotations import as_block_quotation
 from biascore.text.spans import Span
+from scripts.accuracy.speakers import hard_cases
 from source_stories import NO_REPLY, UNEVEN, sourcing
 
 

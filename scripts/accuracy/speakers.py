@@ -1,12 +1,10 @@
 """How often statements are found, and given to the right speaker."""
 
-import gzip
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from biascore.checks.charges import Charges
 from biascore.checks.replies import ask_for_replies
@@ -16,9 +14,9 @@ from biascore.storage.paths import ASSETS
 from biascore.text.doc import Doc
 from biascore.text.spans import Span
 from biascore.text.tokens import tokenize
+from scripts.records import Record, read_records
 
 Finder = Callable[[str], Sequence[Source]]
-Record = dict[str, Any]
 LABELS = ASSETS / "labels"
 # The measure's own list, so that a change to the finder's words cannot move the goal.
 _SPEECH = re.compile(
@@ -57,11 +55,6 @@ def hard_cases() -> list[Case]:
         Case(text.replace(" ¶ ", "\n\n"), [who.strip() for who in speakers.split(";") if who])
         for text, speakers in parts
     ]
-
-
-def read_records(path: Path) -> list[Record]:
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    return [json.loads(line) for line in data.splitlines()]
 
 
 def _at(sources: Sequence[Source], places: Sequence[Span]) -> list[Source]:
