@@ -13,7 +13,7 @@ from biascore.errors import InputError, ModelError
 from biascore.models.inference_queue import run_queued
 from biascore.models.tokens import T, TextTokenizer, Tokens, map_by_length
 
-_CPU_BATCH_TOKENS = 1024  # for each lane; more is hardly faster, and takes more memory
+_CPU_BATCH_TOKENS = 768  # for each lane; more is hardly faster, and takes more memory
 _GPU_BATCH_TOKENS = 32_768
 # Apple's backend raises a plain RuntimeError, which only its text tells from any other.
 _MPS_OUT_OF_MEMORY = ("MPS backend out of memory", "Invalid buffer size")

@@ -12,6 +12,7 @@ import streamlit as st
 from biascore import style
 from biascore.errors import BiascoreError, InputError, ModelError
 from biascore.export.exports import DEFAULT_AUTHOR, EXPORTS, Options, Original
+from biascore.models.memory import return_freed_memory
 from biascore.report.levels import Level
 from biascore.review import Review
 from biascore.review.recast import configured
@@ -43,9 +44,11 @@ def _review(work: Work) -> Review:
     def show(done: int, total: int) -> None:
         if done < total:
             bar.progress(done / total, f"Read {done:,} of {total:,} sentences")
+        return_freed_memory()  # Reading a long article leaves 100 MB of gaps in the heap.
 
     review = work.review(st.session_state.setdefault("reports", {}), show)
     bar.empty()
+    return_freed_memory()  # So may the export that came before.
     return review
 
 
