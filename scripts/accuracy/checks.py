@@ -39,7 +39,7 @@ def headlines(split: str = "test", /) -> None:
         print(f"  {asked.groupby(level=0).sum().to_dict()}")
 
 
-def real_headlines(articles: Path, /, *, skip: int = 1200, count: int = 300) -> None:
+def real_headlines(articles: Path, /, *, skip: int = 1500, count: int = 1000) -> None:
     """Each question about an article's own headline, to be judged.
 
     Held-out articles come first, then training ones from the last. Others shaped the rules.
@@ -75,6 +75,8 @@ def crime(split: str = "test", /, *, misses: bool = False) -> None:
             print(f"Marked {[f.text for f in rules]}, not {row['convicts']}")
     show("Guilt right", (row["right"] for row in rows))
     show("  with a wrong mark", (not all(row["hits"]) for row in rows))
+    show("  marked, of those that state guilt", (any(r["hits"]) for r in rows if r["convicts"]))
+    show("Marks that are right", (hit for row in rows for hit in row["hits"]))
     for stage in ("before", "after"):
         show(f"  {stage} a verdict", (row["right"] for row in rows if row["stage"] == stage))
     for kind, label in (("no-reply", "unheard"), ("identity", "identity")):
