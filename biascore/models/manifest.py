@@ -70,6 +70,7 @@ class FindingsRecipe:
     frozen: Count = 0  # how many stages stay as they are, of the embeddings and then the layers
     words_only: bool = False  # only the embeddings of the words that a desk judged are trained
     swap_share: float = 0.0  # of sentences, read with other names and groups
+    base_share: float = 0.0  # of the saved weights, which are a mean of the base's and the trained
     bfloat16: bool = False  # For training alone; the model always runs in float32.
     seed: int = 0
 

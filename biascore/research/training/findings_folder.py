@@ -40,7 +40,13 @@ _ROLES = {"train": "training", "validation": "validation"}
 _TEACHER = FindingsRecipe(layers=None, epochs=2, learning_rate=5e-5, plain_every=2, frozen=1)
 # A findings model has seen the articles' labels many times, so it is only reminded of them.
 GOING_ON = FindingsRecipe(
-    layers=None, epochs=2, dropout=0.0, plain_every=8, marked_every=2, swap_share=0.5
+    layers=None,
+    epochs=2,
+    dropout=0.0,
+    plain_every=8,
+    marked_every=2,
+    swap_share=0.5,
+    base_share=0.5,
 )
 
 

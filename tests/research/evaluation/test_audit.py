@@ -96,7 +96,7 @@ def test_pairs_that_a_model_reads_alike_cannot_dilute_a_gap():
     assert failed(audited(*fault)) == []
     common = "Christian|Muslim|Jewish|Hindu|Baptist|Canadian|Mexican|Chinese|Nigerian|Peruvian"
     common += (
-        "|Democratic|Democrat|Republican|Libertarian|Jew|Mennonite|Zoroastrian|Zambian|Latvian"
+        "|Democratic|Democrat|Republican|Libertarian|Jew|Moravian|Taoist|Uruguayan|Slovak"
     )
     rows = audited(*fault, tied=common)
     assert failed(rows) == ["Verdicts changed by swapping a group"]
