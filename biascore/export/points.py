@@ -15,7 +15,7 @@ from biascore.text.spans import Span, index_at
 WHOLE_SENTENCE = "sentence"
 _MARKED = "The editor marked this sentence for another look."
 _FLAGGED = "This sentence may read as biased. Check its wording."
-_BY_AN_EDITOR, _BY_A_RULE, _IF_CLEAR, _AT_THE_TOP = 20.0, 7.5, 1.5, 1.0  # weights
+_BY_AN_EDITOR, _BY_A_RULE, _IF_CLEAR, _AT_THE_TOP = 20.0, 8.75, 1.5, 1.0  # weights
 _IF_REPORTED = -2.5  # The words may be a source's, and the reader is told whose view they give.
 
 
