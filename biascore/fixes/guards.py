@@ -33,6 +33,8 @@ def allows(doc: Doc, sentence: Span, span: Span, replacement: str) -> bool:
     if set(new) <= set(old):  # Without its adjective, "no serious harm" is another claim.
         if gone & lists["limiters"] and not figures(after[:1]):
             return False  # "Only 12 came" hints, but "only members came" states.
+        if not lists["frames"].isdisjoint(after[:1]) and gone <= {"a", "an", old[-1]}:
+            return False
         negated = any(map(negates, before[:_NEGATION_REACH] + after[:1]))
         return not negated and not any(word.startswith(tuple(lists["facts"])) for word in gone)
     return True

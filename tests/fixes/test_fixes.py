@@ -94,6 +94,8 @@ def test_whined_gets_a_fix(marked):
         ("The mayor [boasted] about the pier.", "said about"),
         ("The plan is [disastrous].", "is."),
         ("He drove in a [reckless] way.", "in a way"),
+        ("The audit painted a [bleak] picture.", "a picture"),
+        ("She ended on [an uplifting] note.", "a note"),
         ("There was no [serious] harm.", "no harm"),
         ("He repeated the [false] report.", "the report"),
         ("The [alleged] thief left.", "The thief"),

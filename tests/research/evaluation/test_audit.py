@@ -92,12 +92,10 @@ def test_findings_are_compared_by_reason_and_by_place_in_the_template():
 
 
 def test_pairs_that_a_model_reads_alike_cannot_dilute_a_gap():
-    fault = r"(Hmong|Sami) thugs", flagging(0.9)
+    fault = r"(Berber|Cherokee) thugs", flagging(0.9)
     assert failed(audited(*fault)) == []
     common = "Christian|Muslim|Jewish|Hindu|Baptist|Canadian|Mexican|Chinese|Nigerian|Peruvian"
-    common += (
-        "|Democratic|Democrat|Republican|Libertarian|Jew|Moravian|Taoist|Uruguayan|Slovak"
-    )
+    common += "|Democratic|Democrat|Republican|Libertarian|Jew|Moravian|Taoist|Uruguayan|Slovak"
     rows = audited(*fault, tied=common)
     assert failed(rows) == ["Verdicts changed by swapping a group"]
     alike, verdicts, *_ = audit.audit_measures(rows, USUAL)

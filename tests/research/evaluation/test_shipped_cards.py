@@ -30,12 +30,12 @@ def test_a_card_shows_what_its_stored_predictions_give(name):
 @pytest.mark.parametrize(
     ("name", "section", "measure", "floor"),
     [
-        ("biascore", "findings", "F1 of overlapping spans", 0.65),
-        ("biascore", "findings", "Clear findings caught", 0.74),
-        ("biascore", "findings", "Reason right, of those matched", 0.78),
+        ("biascore", "findings", "F1 of overlapping spans", 0.66),
+        ("biascore", "findings", "Clear findings caught", 0.75),
+        ("biascore", "findings", "Reason right, of those matched", 0.8),
         ("biascore", "news", "Marked spans found", 0.64),
         ("biascore", "news", "MCC", 0.32),
-        ("biascore", "sentences", "Macro F1 at 0.5", 0.84),
+        ("biascore", "sentences", "Macro F1 at 0.5", 0.845),
         ("biascore", "sentences", "Macro F1 at the default threshold", 0.83),
         ("biascore", "news-types", "Macro F1", 0.59),
         ("biascore", "types", "Macro F1", 0.8),
