@@ -21,6 +21,7 @@ def train_findings(
     base: str | None = None,
     layers: options.Positive | None = None,
     epochs: options.Positive | None = None,
+    every: options.Positive | None = None,
     learning_rate: options.LearningRate | None = None,
     bfloat16: bool = False,
     seed: options.Seed = 0,
@@ -42,6 +43,7 @@ def train_findings(
             sample of them, and a teacher labels the rest.
         base: A BERT hub id or folder instead of e5-small-v2, or a findings model to go on from.
         layers: How many of its layers to keep.
+        every: Show each real news sentence in only one epoch of this many.
         bfloat16: Faster, on hardware that has it.
     """
     from biascore.models.devices import pick_device
@@ -60,6 +62,7 @@ def train_findings(
         base=base,
         layers=layers,
         epochs=epochs,
+        **dict.fromkeys(("plain_every", "marked_every", "sampled_every"), every),
         learning_rate=learning_rate,
         bfloat16=bfloat16,
         seed=seed,

@@ -67,6 +67,7 @@ class FindingsRecipe:
     dropout: float = 0.1
     plain_every: Count = 3  # A real sentence with no finding is seen once in this many epochs,
     marked_every: Count = 1  # and one with a finding once in this many.
+    sampled_every: Count = 1  # the same for a labelled sample of the unlabelled sentences
     frozen: Count = 0  # how many stages stay as they are, of the embeddings and then the layers
     words_only: bool = False  # only the embeddings of the words that a desk judged are trained
     swap_share: float = 0.0  # of sentences, read with other names and groups

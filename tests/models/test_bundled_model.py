@@ -151,7 +151,6 @@ def test_left_and_right_get_the_same_findings(analyzer, sides, rest, loaded):
     assert bool(one.findings) == loaded
 
 
-@pytest.mark.xfail(strict=True, reason="The model queries “lobbyists”, whatever they lobby for.")
 def test_lobbyists_are_as_plain_as_activists(analyzer):
     assert analyzer.analyze("Oil lobbyists met the board on Monday.").findings == ()
 

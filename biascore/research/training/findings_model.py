@@ -187,7 +187,7 @@ def _epochs(
         if row.roles is not None and row.findings is None:
             return recipe.marked_every if knows_roles else 1
         if row.source not in ("news", "anno-lexical", "unlabelled"):
-            return 1
+            return recipe.sampled_every if row.source == "sampled" else 1
         soft = taught.get(row.text)
         marked = soft.outputs[:, FINDING].max(initial=0) >= 0.05 if soft else row.findings
         return recipe.marked_every if marked else recipe.plain_every

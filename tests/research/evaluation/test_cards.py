@@ -248,7 +248,8 @@ def test_the_tables_of_a_released_model_folder_still_give_its_card(tmp_path, mon
     store("news-types", "sentence,type,predicted", "03,age,age", "04,none,age")
     repro = read_run(MODELS / "da-roberta-repro" / "test" / "audit").predictions
     texts = audit_sentences()["text"]
-    checks = repro[["check", "case"]].assign(text=texts, probability=texts.str.contains("Sami") * 1)
+    flagged = texts.str.contains("Cherokee") * 1
+    checks = repro[["check", "case"]].assign(text=texts, probability=flagged)
     checks.to_csv(folder / "test" / "audit.csv", index=False)
     found = figures(folder)
     assert found["leaning", "Left: biased sentences missed"] == (0, 1)

@@ -168,9 +168,9 @@ def test_a_model_that_cannot_be_trained_is_refused_before_its_weights_are_fetche
     config = tmp_path / "config.json"
     config.write_text(json.dumps({"model_type": kind}))
     monkeypatch.setattr(
-        hub,
-        "_cached",
-        lambda _, files, *__: tmp_path if files == [config.name] else pytest.fail(files),
+        hub._Repository,
+        "cached",
+        lambda _, files: tmp_path if files == [config.name] else pytest.fail(files),
     )
     status, _, errors = cli(*command.split(), "--data", labelled, "--out", tmp_path / "out")
     assert (status, cause in errors) == (2, True), errors

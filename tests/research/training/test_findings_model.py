@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from msgspec.structs import replace as with_fields
 
 import biascore
@@ -83,6 +84,19 @@ def test_a_killed_fit_resumes_to_the_same_model(tmp_path, rows, recipe, monkeypa
     train_findings(recipe, rows, tmp_path / "b", CPU)
     resumed = read_manifest(tmp_path / "b")
     assert resumed.findings.shift == pytest.approx(unbroken.findings.shift, abs=1e-3)
+
+
+def test_the_saved_weights_keep_their_share_of_the_bases(tmp_path, rows, recipe):
+    train_findings(replace(recipe, epochs=1), rows, tmp_path / "base", CPU)
+    for name, share in (("trained", 0), ("mean", 0.25)):
+        again = replace(recipe, base=str(tmp_path / "base"), epochs=2, base_share=share)
+        train_findings(again, rows, tmp_path / name, CPU)
+    base, trained, mean = (
+        load_file(tmp_path / name / "model.safetensors")["classifier.weight"].float()
+        for name in ("base", "trained", "mean")
+    )
+    assert (trained - base).abs().max() > 0.01
+    assert torch.allclose(mean, 0.75 * trained + 0.25 * base, atol=5e-4)
 
 
 def test_a_student_learns_from_a_teacher_and_learns_roles(tmp_path, rows, recipe, monkeypatch):
