@@ -11,7 +11,7 @@ from biascore.text.doc import Doc
 from biascore.text.spans import Span
 
 MOST_FIXES = 3
-OFFERED, SURE = 0.95, 0.98  # the chance of being sound that a button needs, and a tracked change
+OFFERED, SURE = 0.93, 0.97  # the chance of being sound that a button needs, and a tracked change
 _WEAKEST_SHARE = 0.1  # An alternative needs this share of the first fix's chance of being chosen.
 _STEM, _ECHO_REACH = 5, 6  # Words that share so many first letters, so near, sound like a slip.
 

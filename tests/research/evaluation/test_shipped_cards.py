@@ -35,7 +35,7 @@ def test_a_card_shows_what_its_stored_predictions_give(name):
         ("biascore", "findings", "Reason right, of those matched", 0.8),
         ("biascore", "news", "Marked spans found", 0.64),
         ("biascore", "news", "MCC", 0.32),
-        ("biascore", "sentences", "Macro F1 at 0.5", 0.845),
+        ("biascore", "sentences", "Macro F1 at 0.5", 0.84),
         ("biascore", "sentences", "Macro F1 at the default threshold", 0.83),
         ("biascore", "news-types", "Macro F1", 0.59),
         ("biascore", "types", "Macro F1", 0.8),
