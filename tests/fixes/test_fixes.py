@@ -96,6 +96,8 @@ def test_whined_gets_a_fix(marked):
         ("He drove in a [reckless] way.", "in a way"),
         ("The audit painted a [bleak] picture.", "a picture"),
         ("She ended on [an uplifting] note.", "a note"),
+        ("He spoke after his [successful] appeal.", "his appeal"),
+        ("She defended the [much-mocked] plan.", "the plan"),
         ("There was no [serious] harm.", "no harm"),
         ("He repeated the [false] report.", "the report"),
         ("The [alleged] thief left.", "The thief"),
