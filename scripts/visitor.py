@@ -76,7 +76,8 @@ def _is_listening(port: int) -> bool:
 def browser_page(server: Server) -> Iterator["Page"]:
     from playwright.sync_api import sync_playwright
 
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    names = ("chromium", "chromium-browser", "chromium-headless-shell")
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
         raise SystemExit("Chromium is not on PATH. Install it, and run this again.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
