@@ -77,6 +77,8 @@ def _summary(sources: tuple[Source, ...]) -> str:
         return "No quotation or reported statement was found."
     known = sum(source.kind != "unclear" for source in sources)
     words = count(sum(source.words for source in sources), "attributed word")
+    if not known:
+        return f"{words}, with no clear speaker."
     unnamed = [source for source in sources if source.kind == "unnamed"]
     rest = f" Unnamed sources have {share(unnamed, sources):.0%} of them." if unnamed else ""
     return f"{count(known, 'source')}, with {words}.{rest}"

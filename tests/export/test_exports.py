@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import docx
 import lxml.html
@@ -8,6 +9,8 @@ import pytest
 
 from biascore.errors import InputError
 from biascore.export.exports import EXPORTS, Options, Original
+from biascore.export.sources import sources_view
+from biascore.report.sources import UNCLEAR, Source, Statement
 from biascore.review import Review
 from biascore.text.documents import read_document
 from biascore.text.spans import Span
@@ -182,3 +185,9 @@ def test_an_endless_sentence_gives_a_table_of_findings_that_grows_in_step():
         return len(EXPORTS["findings"].render(Review.of(scripted_analyzer().analyze(text))))
 
     assert size(1000) < 12 * size(100)
+
+
+def test_statements_with_no_clear_speaker_are_not_summed_up_as_no_sources(models):
+    said = Statement(0, 25, "said", False, 5, 0, Span(0, 25))
+    report = replace(models.analyze(TEXT), sources=(Source(UNCLEAR, "unclear", (said,)),))
+    assert sources_view(Review.of(report)).summary == "5 attributed words, with no clear speaker."
