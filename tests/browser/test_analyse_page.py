@@ -260,6 +260,7 @@ def test_clicks_deep_in_a_long_article_do_not_move_the_page(page, server):
     expect(page.locator(".progress")).to_contain_text("1 edit, 1 dismissed")
     assert abs(line.bounding_box()["y"] - place) < 2
     assert button(page, "Undo").bounding_box() == undo
+    expect(button(page, "Hand it back")).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_a_tap_opens_a_sheet_and_next_is_in_reach(browser, server):

@@ -193,7 +193,7 @@ function findingsPanel(page) {
     </div>
     <div class="list" tabindex="-1">
       <ul>${main.map((item) => card(page, item))}</ul>
-      ${!main.length && !page.trouble && check.all_clear && html`<p class="muted">${check.all_clear}</p>`}
+      ${!main.length && !page.trouble && check.all_clear && html`<p class="all-clear muted">${check.all_clear}</p>`}
       ${foldedCards(page, "minor", "Minor or in quotations, not counted")}
       ${foldedCards(page, "closed", "Dismissed or allowed")}
       <details class="group caveats">
