@@ -47,10 +47,10 @@ def headline_scores(runs: Runs) -> pd.DataFrame:
 
 def whose_scores(runs: Runs) -> str:
     full = "The paper trained every weight, and no run of that recipe is stored here."
-    for run in runs.values():
-        if recipe := run.settings.models.get(_OURS + FULL):
-            full = f"Our full model, {_OURS}{FULL}, has every weight trained as in the paper, "
-            full += f"for at most {recipe['epochs']} epochs."
+    recipes = (run.settings.models.get(_OURS + FULL) for run in runs.values())
+    if epochs := [recipe["epochs"] for recipe in recipes if recipe]:
+        full = f"Our full model, {_OURS}{FULL}, has every weight trained as in the paper, "
+        full += f"for at most {max(epochs)} epochs."
     return (
         f"Our small model, {_OURS}-repro, is roberta-base with only its top four layers adapted. "
         f"{full} None of ours is the published weights. The first answer and the figure give the "

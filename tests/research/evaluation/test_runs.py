@@ -187,9 +187,11 @@ def test_fold_scores_are_in_fold_order_whatever_the_order_of_the_rows():
         ("babe-5x2", set(REPRODUCTIONS), 10, 4121),
         ("babe-test", {*REPRODUCTIONS, "biascore", "word-adapter"}, 1, 1000),
         ("babe-paper-protocol", set(REPRODUCTIONS), 5, 4121),
+        ("babe-test-full", {"bias-detector-full", "da-roberta-full"}, 1, 1000),
+        ("babe-paper-protocol-full", {"bias-detector-full", "da-roberta-full"}, 5, 4121),
     ],
 )
-def test_the_five_runs_are_shipped_whole(name, models, fits_each, rows):
+def test_the_runs_are_shipped_whole(name, models, fits_each, rows):
     run = read_run(RESULTS / name)
     assert set(run.models) == models
     assert run.fits_done == run.fits_planned == fits_each * len(models)
