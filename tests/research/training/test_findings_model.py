@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 import torch
-from safetensors.torch import load_file
 from msgspec.structs import replace as with_fields
+from safetensors.torch import load_file
 
 import biascore
 import tiny
