@@ -200,10 +200,10 @@ class FullLearner:
                 for part in (own.query, own.key, own.value)
             )
             dropout = own.dropout.p if own.training else 0.0
-            # On a CPU, attention's backward pass is far slower in bfloat16.
+            if query.is_cpu:  # Attention's backward pass is far slower there in bfloat16.
+                query, key, value = query.float(), key.float(), value.float()
             with torch.autocast("cpu", enabled=False):
-                parts = (part.float() if part.is_cpu else part for part in (query, key, value))
-                mixed = scaled_dot_product_attention(*parts, mask, dropout)
+                mixed = scaled_dot_product_attention(query, key, value, mask, dropout)
             mixed = packing.pack(mixed.transpose(1, 2).flatten(2))
             if layer is body.encoder.layer[-1]:
                 mixed, hidden = mixed[packing.firsts], hidden[packing.firsts]
