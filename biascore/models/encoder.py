@@ -127,23 +127,26 @@ class Encoder:
             return outputs
 
         def heads(inputs: Tensor, part: str) -> Tensor:  # (T, H, D / H)
-            return linear(inputs, part).unflatten(1, (self._heads, -1))
+            return _in_tiles(partial(linear, part=part), inputs).unflatten(1, (self._heads, -1))
 
         def added(inputs: Tensor, kept: Tensor, part: str) -> Tensor:
             """In place, like the GELU, since fresh memory costs more than these steps do."""
             outputs = F.dropout(linear(inputs, f"{part}.dense"), dropout).to(kept.dtype)
             return self.norm(outputs.add_(kept), f"{layer}.{part}.LayerNorm")
 
+        def finish(mixed: Tensor, kept: Tensor) -> Tensor:
+            kept = added(mixed, kept, "attention.output")
+            return added(torch.ops.aten.gelu_(linear(kept, "intermediate.dense")), kept, "output")
+
         query, key, value = (heads(hidden, part) for part in LINEAR_MAPS[:3])
         if on_attention:
             scores = torch.einsum("bqhd,bkhd->bhqk", packing.pad(query), packing.pad(key))
             scores = scores.masked_fill(~packing.mask[:, None, None], -torch.inf)
             on_attention((scores / key.shape[-1] ** 0.5).softmax(-1))  # (B, H, L, L)
-        mixed = _attend(query, key, value, packing)
+        mixed = attend(query, key, value, packing)
         if first_only:
             mixed, hidden = mixed[packing.firsts], hidden[packing.firsts]
-        hidden = added(mixed, hidden, "attention.output")
-        return added(torch.ops.aten.gelu_(linear(hidden, "intermediate.dense")), hidden, "output")
+        return _in_tiles(finish, mixed, hidden)
 
     def norm(self, inputs: Tensor, name: str) -> Tensor:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -156,25 +159,32 @@ def _is_cpu_inference(inputs: Tensor) -> bool:
 
 def _linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     """On AMD's AVX-512, oneDNN multiplies float32 twice as fast as the library under `F.linear`."""
-    if not (_USES_ONEDNN and _is_cpu_inference(inputs)):
-        return F.linear(inputs, weight, bias)
-    # It compiles and keeps a kernel for every shape that it meets, so it is shown only eight.
-    *tiles, last = inputs.split(256)
-    tiles.append(F.pad(last, (0, 0, 0, -len(last) % 32)))
-    multiply = torch.ops.mkldnn._linear_pointwise  # as `torch.compile` does
-    outputs = torch.cat([multiply(tile, weight, bias, "none", [], "") for tile in tiles])
-    return outputs[: len(inputs)]
+    if _USES_ONEDNN and _is_cpu_inference(inputs):  # the operator that `torch.compile` calls
+        return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return F.linear(inputs, weight, bias)
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor, packing: Packing) -> Tensor:
+def _in_tiles(step: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
+    """oneDNN keeps a kernel for every number of rows that it meets, so `step` shows it eight."""
+    if not (_USES_ONEDNN and _is_cpu_inference(inputs[0])):
+        return step(*inputs)
+    *tiles, last = zip(*(part.split(256) for part in inputs), strict=True)
+    tiles.append(tuple(F.pad(part, (0, 0, 0, -len(part) % 32)) for part in last))
+    return torch.cat([step(*tile) for tile in tiles])[: len(inputs[0])]
+
+
+def attend(
+    query: Tensor, key: Tensor, value: Tensor, packing: Packing, dropout: float = 0.0
+) -> Tensor:
     """Queries, keys and values, each (T, H, D / H), to what attention makes of them, (T, D)."""
     if _is_cpu_inference(query):
         return _attend_unpadded(query, key, value, packing.lengths)
     query, key, value = (packing.pad(part).transpose(1, 2) for part in (query, key, value))
     if query.is_cpu:  # In training, attention's backward pass is far slower in bfloat16.
         query, key, value = query.float(), key.float(), value.float()
+    mask = packing.mask[:, None, None]
     with torch.autocast("cpu", enabled=False):
-        mixed = F.scaled_dot_product_attention(query, key, value, packing.mask[:, None, None])
+        mixed = F.scaled_dot_product_attention(query, key, value, mask, dropout)
     return packing.pack(mixed.transpose(1, 2).flatten(2))
 
 

@@ -8,13 +8,12 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from biascore.errors import InputError, ModelError
 from biascore.models.adapter import Adapter, AdapterShape
-from biascore.models.encoder import Encoder, Packing
+from biascore.models.encoder import Encoder, Packing, attend
 from biascore.models.encoder_files import ENCODER_FILES, shared_base
 from biascore.models.hub import fetch, fetch_checkpoint
 from biascore.models.manifest import Recipe, read_seen
@@ -192,19 +191,13 @@ class FullLearner:
     def _packed(self, ids: Tensor, packing: Packing) -> Tensor:
         """RoBERTa's own pass, less the work on padding and on last states that no head reads."""
         body, heads = self.network.roberta, self.network.config.num_attention_heads
-        hidden, mask = packing.pack(body.embeddings(ids)), packing.mask[:, None, None]
+        hidden = packing.pack(body.embeddings(ids))
         for layer in body.encoder.layer:
             own = layer.attention.self
-            query, key, value = (  # (sentences, heads, tokens, a head's width)
-                packing.pad(part(hidden)).unflatten(2, (heads, -1)).transpose(1, 2)
-                for part in (own.query, own.key, own.value)
+            query, key, value = (
+                part(hidden).unflatten(1, (heads, -1)) for part in (own.query, own.key, own.value)
             )
-            dropout = own.dropout.p if own.training else 0.0
-            if query.is_cpu:  # Attention's backward pass is far slower there in bfloat16.
-                query, key, value = query.float(), key.float(), value.float()
-            with torch.autocast("cpu", enabled=False):
-                mixed = scaled_dot_product_attention(query, key, value, mask, dropout)
-            mixed = packing.pack(mixed.transpose(1, 2).flatten(2))
+            mixed = attend(query, key, value, packing, own.dropout.p if own.training else 0.0)
             if layer is body.encoder.layer[-1]:
                 mixed, hidden = mixed[packing.firsts], hidden[packing.firsts]
             hidden = layer.feed_forward_chunk(layer.attention.output(mixed, hidden))
