@@ -14,16 +14,25 @@ from biascore.text.spans import Span
 LEAD = "It rained on a\n\n"  # Offsets count from the start of the text, not of the sentence.
 
 
-def fixes_at(text, sentence, phrase):
+def swaps_at(text, sentence, phrase):
     marked = Phrase(phrase.shifted(-sentence.start), "drama", 1.0, True)
     (reading,) = load_detector(DEFAULT, device="cpu").read([text[slice(*sentence)]], [[marked]])
-    return fixes_for(Doc(text), sentence, phrase, reading.phrases[0].swaps)
+    return reading.phrases[0].swaps
+
+
+def fixes_at(text, sentence, phrase):
+    return fixes_for(Doc(text), sentence, phrase, swaps_at(text, sentence, phrase))
+
+
+def located(marked):
+    text = LEAD + marked.replace("[", "").replace("]", "")
+    phrase = Span(len(LEAD) + marked.index("["), len(LEAD) + marked.index("]") - 1)
+    return text, Span(len(LEAD), len(text)), phrase
 
 
 def text_and_fixes(marked):
-    text = LEAD + marked.replace("[", "").replace("]", "")
-    phrase = Span(len(LEAD) + marked.index("["), len(LEAD) + marked.index("]") - 1)
-    return text, fixes_at(text, Span(len(LEAD), len(text)), phrase)
+    text, sentence, phrase = located(marked)
+    return text, fixes_at(text, sentence, phrase)
 
 
 def revisions(marked):
@@ -118,43 +127,54 @@ def test_no_fix_breaks_the_sentence_or_changes_its_claim(marked, wrong):
     ("marked", "buttons"),
     [
         # A written entry strikes the labellers' other fixes, and their names with them.
-        ("The [regime] closed the port.", {"government", "administration"}),
+        ("The [regime] closed the port.", {"government"}),
         ("They want to [undermine] the court.", {"weaken"}),
-        ("He [caved to] the unions.", {"yielded to", "gave in to"}),
         # New words play the same part in the sentence.
         ("The plan was [slammed] by the mayor.", {"criticized"}),
-        ("The plan has [outraged] Velde.", {"angered"}),
-        ("It is a plan that [outraged many].", {"angered many"}),
-        ("Despite [attacks] from rivals, she won.", {"criticism", "criticisms"}),
-        ("It gave a [giant] tax break.", {"", "large"}),
-        ("The secretary [hit back] on Monday.", {"responded"}),
-        ("The pier was [radically] expanded.", {"", "substantially"}),
+        ("It gave a [giant] tax break.", {"large"}),
+        ("The pier was [radically] expanded.", {""}),
         ("They [did not mince words].", set()),
+        ("The secretary [hit back] on Monday.", set()),  # The glossary has only "respond".
         # They take what follows them.
         ("It will [plunge] the town into debt.", set()),
-        ("She [dismissed] the idea.", {"rejected", "played down"}),
-        ("Critics [pounced on] the idea.", {"responded to"}),
+        ("She [dismissed] the idea.", {"rejected"}),
         # No loaded word stays behind, and no idiom is mended by the piece.
-        ("It was a [reckless giveaway] to firms.", {"benefit"}),
-        ("It fills the [regime's coffers].", {"government's funds"}),
+        ("It was a [reckless giveaway] to firms.", set()),
+        ("It fills the [regime's coffers].", set()),
         ("He [took a cheap shot at] the mayor.", set()),
         ("[Commentators claim] the pier will shut.", set()),
-        # A deletion is shown as one, and leaves a sentence.
-        ("He signed the [reckless], costly order.", {""}),
-        ("She signed a [disastrous] order.", {""}),
-        ("It ran [an aggressive] campaign.", {""}),
-        ("[Perhaps surprisingly], the pier shut.", {""}),
+        # A deletion leaves a sentence that says the same.
+        ("[Perhaps surprisingly], the pier shut.", set()),
         ("It is the [cruelest] law in history.", set()),
         ("[Clearly] not, she said.", set()),
         ("[Bad] decision.", set()),
         # A capital marks a name, unless it opens the sentence.
         ("He wrote about the [Crusades] in May.", set()),
-        ("[Trump-hating] crowds came.", {"Anti-Trump"}),
     ],
 )
 def test_every_button_is_one_to_press(marked, buttons):
-    """The head may hold any of these back."""
-    assert {fix.replacement for fix in text_and_fixes(marked)[1]} <= buttons
+    assert {fix.replacement for fix in text_and_fixes(marked)[1]} == buttons
+
+
+@pytest.mark.parametrize(
+    ("marked", "sound"),
+    [
+        ("He [caved to] the unions.", {"yielded to", "gave in to"}),
+        ("The plan has [outraged] Velde.", {"angered"}),
+        ("It is a plan that [outraged many].", {"angered many"}),
+        ("Despite [attacks] from rivals, she won.", {"criticism", "criticisms"}),
+        ("Critics [pounced on] the idea.", {"responded to"}),
+        ("He signed the [reckless], costly order.", {""}),
+        ("She signed a [disastrous] order.", {""}),
+        ("It ran [an aggressive] campaign.", {""}),
+        ("[Trump-hating] crowds came.", {"Anti-Trump"}),
+    ],
+)
+def test_only_the_heads_doubt_holds_back_a_sound_fix(marked, sound):
+    text, *spans = located(marked)
+    trusted = ([swap._replace(sound=1.0)] for swap in swaps_at(text, *spans))
+    within_reach = {f.replacement for one in trusted for f in fixes_for(Doc(text), *spans, one)}
+    assert {fix.replacement for fix in fixes_at(text, *spans)} <= sound <= within_reach
 
 
 def offered(*scored):
