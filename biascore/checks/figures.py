@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from biascore.text.spans import Span
@@ -18,6 +19,7 @@ _NOT_A_COUNT = re.compile(
     r"(?:19|20)\d\d|\d\.0|.*\d(?:st|nd|rd|th|s)\b.*|.*\d-\d.*|one.*|[^\d]+-\d+"
 )
 _ROUNDED, _LOOSE = 0.12, 0.25  # how far apart two figures may be, as a share
+_MOST_ADDED, _NEAR = 4, 20  # figures in a total; tokens between two of them
 
 
 class Figure(NamedTuple):
@@ -34,6 +36,7 @@ def unsupported(headline: Sequence[Token], story: Sequence[Token]) -> Iterator[S
     # "Ohio and 15 other states" are 16.
     others = {at for at, word in enumerate(told) if word in ("other", "others")}
     known += [(figure.value + 1, False) for figure in figures if figure.part.stop in others]
+    known += _totals(figures)
     present = set(told)
     known += [(float(n), True) for w, n in map(str.split, _WORDS["implied"]) if w in present]
     for value, part, is_percent in _figures(words):
@@ -49,6 +52,16 @@ def unsupported(headline: Sequence[Token], story: Sequence[Token]) -> Iterator[S
         if not any(low <= other <= high and percent >= is_percent for other, percent in known):
             last = part.stop - 1 + (after[:1] == ["%"])
             yield Span(headline[first].start, headline[last].end)
+
+
+def _totals(figures: list[Figure]) -> Iterator[tuple[float, bool]]:
+    """A headline may add up neighbours, as in "seven soldiers and five civilians"."""
+    for at, first in enumerate(figures):
+        total = first.value
+        for last, figure in pairwise(figures[at : at + _MOST_ADDED]):
+            if figure.part.start - last.part.stop > _NEAR or figure.is_percent != first.is_percent:
+                break
+            yield (total := total + figure.value), first.is_percent
 
 
 def _range(value: float, before: str) -> tuple[float, float]:
