@@ -69,7 +69,7 @@ def _paper_view(maps: list[Attention], units: Units, special: bool) -> None:
     if not special:
         hidden = " and ".join(f"{1 - one.strip(units).sum():.0%}" for one in maps)
         caption += f" The hidden special tokens take the rest: {hidden}."
-    caption += " Words set the colour scale, and punctuation can run past its end."
+    caption += " Words set the colour scale, and punctuation that runs past its end is grey."
     if any(one.model == registry.DEFAULT for one in maps):
         caption += (
             f" {registry.DEFAULT} reads its verdict from every word, not from the first token, so "

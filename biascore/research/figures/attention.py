@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import diverging, sequential
 from plotly.subplots import make_subplots
 
 from biascore.explain.explanation import Explanation, Units
@@ -16,6 +17,7 @@ from biascore.report import Finding
 from biascore.research.figures.plots import COLOURS, as_text, framed, grid, text_width
 
 _FINDING_COLOURS = [[0, "rgba(138, 143, 152, 0.15)"], [1, COLOURS[0]]]
+_OFF_THE_SCALE = "#8a8f98"
 _LONGEST_WORD = 60
 _FONT = 13
 _WORDS_IN_A_LINE, _COLUMN, _TITLE, _STRIP, _COLOUR_BAR = 36, 24, 24, 34, 86
@@ -91,10 +93,8 @@ def strips_figure(table: pd.DataFrame, notes: Sequence[str] = ()) -> go.Figure:
         figure.add_heatmap(
             z=[part[name].tolist()],
             customdata=[list(map(as_text, part["word"]))],
-            zmin=ticks[0],
-            zmax=ticks[-1],
+            **colours,
             xgap=1,
-            colorscale=colours,
             colorbar=_BAR | bar | {"tickvals": ticks},
             showscale=name == alike[0],
             hoverongaps=False,
@@ -121,13 +121,19 @@ def _are_words(labels: pd.Series) -> pd.Series:
     return labels.map(lambda label: any(map(str.isalnum, label)))
 
 
-def _scale(measure: str, values: pd.DataFrame) -> tuple[Any, list[float]]:
-    """The colours, and the ticks from the lowest value to the highest."""
+def _scale(measure: str, values: pd.DataFrame) -> tuple[dict[str, Any], list[float]]:
+    """A heatmap's colours, and its ticks from the lowest value to the highest."""
     if measure == "findings":
-        return _FINDING_COLOURS, [0, 1]
+        return {"colorscale": _FINDING_COLOURS, "zmin": 0, "zmax": 1}, [0, 1]
     top = float(np.nanmax(values.abs())) or 1.0
     is_signed = measure not in ("attention", "rollout")
-    return ("RdBu_r", [-top, 0, top]) if is_signed else ("Viridis", [0, top / 2, top])
+    ticks = [-top, 0, top] if is_signed else [0, top / 2, top]
+    shades = diverging.RdBu_r if is_signed else sequential.Viridis
+    # A sliver at each end is grey, so that what runs past the scale does not outshine the words.
+    sliver, shades = (top - ticks[0]) / 1000, [_OFF_THE_SCALE, *shades, _OFF_THE_SCALE]
+    stops = [0, *np.linspace(1, 1001, len(shades) - 2) / 1002, 1]
+    ends = {"zmin": ticks[0] - sliver, "zmax": top + sliver}
+    return ends | {"colorscale": list(zip(stops, shades, strict=True))}, ticks
 
 
 def matrices_table(units: Units, matrices: Mapping[str, np.ndarray]) -> pd.DataFrame:
@@ -163,9 +169,7 @@ def matrices_figure(table: pd.DataFrame, notes: Sequence[str]) -> go.Figure:
         figure.add_heatmap(
             z=part.pivot(index="from_position", columns="to_position", values="attention"),
             customdata=[[f"{source} → {target}" for target in labels] for source in labels],
-            zmin=0,
-            zmax=table.loc[_are_words(table["to_word"]), "attention"].max(),
-            colorscale="Viridis",
+            **_scale("attention", table.loc[_are_words(table["to_word"]), ["attention"]])[0],
             colorbar=_BAR | {"y": 1, "len": 380, "lenmode": "pixels"},
             showscale=index == 0,
             hovertemplate=_HOVER,

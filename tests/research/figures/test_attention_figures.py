@@ -51,7 +51,7 @@ def test_strips_wrap_and_show_every_number_of_their_csv(count):
     assert list(csv["ours: reason"]) == ["drama"] + [""] * (count - 1)
     assert list(table["ours: findings"]) == [0.9] + [0] * (count - 1)
     np.testing.assert_allclose(table[names[2]], maps[0].strip(units) - maps[1].strip(units))
-    scales = {line.zmax for line in (*figure.data[::4], *figure.data[1::4])}
+    scales = {line.colorbar.tickvals[-1] for line in (*figure.data[::4], *figure.data[1::4])}
     assert scales == {table[names[:2]].max(axis=None)}
 
 
@@ -77,7 +77,11 @@ def test_punctuation_does_not_set_a_colour_scale():
     weights = np.array([0.05, 0.1, 0.3, 0.05, 0.5])
     strips = draw.strips_figure(draw.strips_table(units, {"a: attention": weights}))
     table = draw.matrices_table(units, {"a": np.tile(weights, (5, 1))})
-    assert strips.data[0].zmax == draw.matrices_figure(table, [""]).data[0].zmax == 0.1
+    for drawn in (strips.data[0], draw.matrices_figure(table, [""]).data[0]):
+        stops, shades = zip(*drawn.colorscale, strict=True)
+        values = drawn.zmin + np.array(stops) * (drawn.zmax - drawn.zmin)
+        assert values[[1, -2]] == pytest.approx([0, 0.1])
+        assert shades[-2:] == ("#fde725", "#8a8f98")  # the brightest word, then grey
 
 
 def test_words_are_never_markup():
