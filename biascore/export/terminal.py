@@ -72,7 +72,8 @@ def print_review(
     if sourcing.sources:
         console.print(Text.assemble(("\nWho speaks:", "bold"), " ", sourcing.summary))
     for source in sourcing.sources:
-        console.print(_indented(Text(f"- {_one_line(source.line())}")))
+        said = source.line(f"at {position(source.statements[0].start)}")
+        console.print(_indented(Text(f"- {_one_line(said)}")))
     console.print(Text(f"\n{_one_line(view.credit)} {CAUTION}", "dim"))
 
 

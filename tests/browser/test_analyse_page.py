@@ -52,7 +52,7 @@ def test_with_an_empty_cache_a_loaded_verb_is_fixed_and_exported(page, start_ser
         expect(page.locator(".article .finding.open")).to_have_text(["slammed"])
         expect(underlined(page, "slammed")).to_have_css("text-decoration-line", "underline")
         underlined(page, "slammed").click()
-        expect(selected(page)).to_contain_text("Loaded verb")
+        expect(selected(page)).to_contain_text("Loaded attribution")
         verb = selected(page).locator(".fix.first").inner_text()
         selected(page).locator(".fix.first").click()
         revised = f"{SLAMMED.replace('slammed', verb)} She slammed the door as she left."

@@ -59,6 +59,14 @@ def test_readable_output_shows_text_as_typed_and_names_the_model(draft, cli):
     assert "scripted" in output
 
 
+def test_a_speaker_is_placed_as_the_findings_are(cli, tmp_path):
+    (story := tmp_path / "story.txt").write_text(
+        "It rained.\n\nIt shut. “We tried,” Ana Velde said."
+    )
+    output = cli("analyze", story, "--device", "cpu")[1]
+    assert re.search(r"AnaVelde:.*firstat\S*story\.txt:3:10\.", "".join(output.split()))
+
+
 @pytest.mark.parametrize(("limit", "status"), [("0", 1), ("24%", 1), ("0.25", 0)])
 def test_fail_above_counts_the_writers_own_flags(draft, cli, limit, status):
     assert cli("analyze", draft, "--fail-above", limit)[0] == status

@@ -180,7 +180,7 @@ def test_figures_hold_the_numbers_of_their_tables(table):
     assert list(bars.x + bars.error_x.array) == pytest.approx(list(rates["high"]))
     (heat,) = corpus_figures.reasons_figure(reasons, "").data
     drawn = {(group, reason): z for group, reason, z in zip(heat.y, heat.x, heat.z, strict=True)}
-    assert (drawn["Post", "Opinion as fact"], drawn["Post", "Loaded verb"]) == (50, 0)
+    assert (drawn["Post", "Opinion as fact"], drawn["Post", "Loaded attribution"]) == (50, 0)
 
 
 RESAVED = {
