@@ -1,5 +1,7 @@
 """The `biascore` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -69,6 +71,9 @@ for rank, (audience, commands) in enumerate(COMMANDS.items()):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Each full collection walks all of torch, and there would be several, even at the exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirect on Windows has a small encoding, and what it lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")
