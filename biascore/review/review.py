@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from biascore.analyzer import Analyzer, Progress
+from biascore.analyzer import Analyzer
 from biascore.checks.questions import with_questions
 from biascore.errors import InputError
 from biascore.explain.rewording import Suggestion, suggest
@@ -189,11 +189,11 @@ class Review:
         kept = (d for d in undone.decisions if not (d.deleted and (d.text, d.note) in restored))
         return replace(undone, decisions=in_order([*last.displaced, *kept]), edits=self.edits[:-1])
 
-    def rescored(self, analyzer: Analyzer, *, progress: Progress | None = None) -> "Review":
+    def rescored(self, analyzer: Analyzer) -> "Review":
         """The same draft, edits and decisions, as other models read them."""
         if analyzer.made(self.report):
             return self
-        report = analyzer.analyze(self.report.text, style=self.style, progress=progress)
+        report = analyzer.analyze(self.report.text, style=self.style)
         first_draft = analyzer.analyze(self.first_draft.text, style=self.style, previous=report)
         threshold = carry_over(self.report.threshold, self.report.detector, analyzer.threshold)
         rescored = replace(self, report=report, first_draft=first_draft)
@@ -212,7 +212,8 @@ class Review:
         kept, displaced = follow(self.decisions, parts, old, new)
         edit = Edit(whole.start, old.text[whole.start : whole.end], whole.inserted, displaced)
         edited = replace(current, report=new, decisions=in_order(kept), edits=(*self.edits, edit))
-        return edited._set_like(old)
+        pinned = self.corrections.before_an_edit(old.text, old.sources)
+        return edited.corrected(pinned)._set_like(old)
 
     def to_dict(self) -> dict[str, Any]:
         """The report's JSON, less what house style allows, plus the review."""

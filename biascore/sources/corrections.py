@@ -48,6 +48,14 @@ class Reassignment:
             default=None,
         )
 
+    def pinned(self, text: str, found: Sequence[Source]) -> "Reassignment":
+        """With its statement's words and their lookalikes, as they stand in this text."""
+        if not (statement := self.find(text, found)):
+            return self
+        said = text[slice(*statement.said)]
+        others = tuple(text[s.start : s.end] for s in _alike(said, text, found) if s != statement)
+        return Reassignment(said, statement.start, self.speaker, others)
+
 
 @dataclass(frozen=True)
 class Corrections:
@@ -60,22 +68,17 @@ class Corrections:
 
     def merging(self, found: Sequence[Source], name: str, into: str) -> "Corrections":
         """`into` is another source's name, or a new name for this one."""
-        into, surname = _typed(into), name.rpartition(" ")[2]
+        into, surname = " ".join(into.split()), name.rpartition(" ")[2]
+        if not 0 < len(into) <= MAX_NAME:
+            raise InputError(f"Give the speaker a name of 1 to {MAX_NAME} characters.")
         if name == into or UNCLEAR in (name, into):
             raise InputError("Choose two different sources to merge, or type a new name.")
         holders = [source for source in found if source.name.rpartition(" ")[2] == surname]
         is_alone = [(source.name, source.named) for source in holders] == [(name, True)]
         return replace(self, merges=(*self.merges, Merge(name, into, surname if is_alone else "")))
 
-    def reassigning(
-        self, text: str, found: Sequence[Source], statement: Statement, speaker: str | None
-    ) -> "Corrections":
-        """`speaker` is a source's name, a new name, or None for what is not a statement."""
-        said = text[slice(*statement.said)]
-        others = tuple(text[s.start : s.end] for s in _alike(said, text, found) if s != statement)
-        speaker = None if speaker is None else _typed(speaker)
-        new = Reassignment(said, statement.start, speaker, others)
-        return replace(self, reassignments=(*self.reassignments, new))
+    def before_an_edit(self, text: str, found: Sequence[Source]) -> "Corrections":
+        return replace(self, reassignments=tuple(r.pinned(text, found) for r in self.reassignments))
 
     def placed(self, text: str, found: Sequence[Source]) -> dict[Statement, list[Reassignment]]:
         """The reassignments of each statement in this text, oldest first."""
@@ -107,20 +110,13 @@ class Corrections:
         known.setdefault(UNCLEAR, Source(UNCLEAR, "unclear", ()))
         return in_order(
             replace(
-                known.get(name) or Source(name, "unnamed" if name[0].islower() else "named", ()),
+                known.get(name) or Source(name, "unnamed" if name[:1].islower() else "named", ()),
                 statements=tuple(sorted(statements)),
                 merged=tuple(merged[name]),
             )
             for name, statements in said.items()
             if statements
         )
-
-
-def _typed(name: str) -> str:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise InputError(f"Give the speaker a name of 1 to {MAX_NAME} characters.")
-    return name
 
 
 def _listed(name: str, names: Iterable[str]) -> str:

@@ -34,7 +34,10 @@ def reword(review, models, old, new):
 def reassigned(review, words, speaker):
     text, found = review.report.text, review.report.sources
     statement = next(s for who in found for s in who.statements if words in text[s.start : s.end])
-    return review.corrected(review.corrections.reassigning(text, found, statement, speaker))
+    made = Reassignment(
+        text[slice(*statement.said)], statement.said.start, speaker
+    )  # as the page's
+    return review.corrected(Corrections(reassignments=(made,)))
 
 
 def merged(review, name, into):
@@ -142,7 +145,7 @@ def test_bad_corrections_are_refused(models):
     with pytest.raises(InputError, match="two different"):
         merged(review, "Ana Velde", "Ana Velde")
     with pytest.raises(InputError, match="a name of"):
-        reassigned(review, "counted", "  ")
+        merged(review, "Ana Velde", "  ")
     stored = review.to_dict()
     stored["review"]["corrections"]["merges"] = [{"name": 3}]
     with pytest.raises(InputError, match="damaged"):
