@@ -166,6 +166,7 @@ def test_a_list_gives_what_each_sentence_gives_alone(analyzer, tiny_detector, ex
 
 
 def test_a_list_goes_through_the_model_in_batches(analyzer, monkeypatch):
+    monkeypatch.setattr("torch.get_num_threads", lambda: 1)  # Two would each take half a batch.
     sizes, embed = [], analyzer.detector.encoder.embed
     counted = lambda batch: sizes.append(len(batch)) or embed(batch)  # noqa: E731
     monkeypatch.setattr(analyzer.detector.encoder, "embed", counted)
