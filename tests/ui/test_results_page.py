@@ -163,7 +163,7 @@ def test_the_page_opens_with_answers_from_every_stored_bias_detector():
                 rows = pd.read_csv(file).query(f"model == 'bias-detector{of_model}'")
                 assert re.search(f"Our {kind} model gets [^O]*{f1_biased(rows)} {way}", text)
     assert "Not here. Trained on four fifths of BABE, our full model is ahead (0.847" in text
-    assert "is behind (0.844 against 0.851), by more than chance" in text
+    assert "half of BABE, our full model is ahead (0.839 against 0.833), but within chance" in text
     assert "Yes. Trained on four fifths of BABE, our full model is ahead (0.847" in text
 
 

@@ -188,6 +188,7 @@ def test_fold_scores_are_in_fold_order_whatever_the_order_of_the_rows():
         ("babe-test", {*REPRODUCTIONS, "biascore", "word-adapter"}, 1, 1000),
         ("babe-paper-protocol", set(REPRODUCTIONS), 5, 4121),
         ("babe-5fold-full", {"bias-detector-full", "da-roberta-full", "tfidf"}, 5, 4121),
+        ("babe-5x2-full", {"bias-detector-full", "da-roberta-full"}, 10, 4121),
         ("babe-test-full", {"bias-detector-full", "da-roberta-full"}, 1, 1000),
         ("babe-paper-protocol-full", {"bias-detector-full", "da-roberta-full"}, 5, 4121),
     ],
