@@ -135,7 +135,7 @@ def fit_findings(
     has_roles = any(row.roles is not None for row in rows)
     learner = FindingsLearner(recipe, source, device, roles=has_roles)
     columns, network, numbers = learner.columns, learner.network, number_fixes(rows)
-    first = [(now.data, now.detach().clone()) for now in network.parameters() if recipe.base_share]
+    first = [(now, now.detach().clone()) for now in network.parameters() if recipe.base_share]
     # Guessing each label's fix leaves states that the fix head can use. The guesser is not saved.
     guesser = torch.zeros(network.config.hidden_size, len(numbers) + 1, device=device)
     network.fix_guesser = torch.nn.Parameter(guesser)
@@ -169,7 +169,7 @@ def fit_findings(
     trainer.run(epochs, loss, dict)
     del network.fix_guesser
     for now, before in first:
-        now.lerp_(before, recipe.base_share)
+        now.data.lerp_(before, recipe.base_share)
     learner.save(folder)
     checkpoint.unlink()
 
