@@ -27,6 +27,7 @@ from biascore.commands.train_findings import train_findings
 from biascore.commands.train_rewording import train_rewording
 from biascore.commands.tune import tune
 from biascore.errors import BiascoreError, complain
+from biascore.models.memory import collect_less_often
 
 COMMANDS = {
     "For editors": (analyze, dashboard, serve),
@@ -71,9 +72,8 @@ for rank, (audience, commands) in enumerate(COMMANDS.items()):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Each full collection walks all of torch, and there would be several, even at the exit.
-    gc.set_threshold(10_000)
-    atexit.register(gc.freeze)
+    collect_less_often()
+    atexit.register(gc.freeze)  # The exit needs no collection either.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirect on Windows has a small encoding, and what it lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")

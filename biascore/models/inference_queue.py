@@ -1,9 +1,10 @@
 """Where many visitors share one process, their batches queue for one thread."""
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+
+from biascore.models.memory import collect_less_often
 
 Result = TypeVar("Result")
 
@@ -15,7 +16,7 @@ _enabled = False
 def enable_queue() -> None:
     global _enabled
     _enabled = True
-    gc.set_threshold(10_000)  # A full collection walks all of torch, while every visitor waits.
+    collect_less_often()
 
 
 def run_queued(job: Callable[..., Result], *arguments: Any) -> Result:

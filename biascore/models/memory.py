@@ -1,6 +1,7 @@
 """How much memory a server's models may take, and keeping a long-lived process small."""
 
 import ctypes
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -33,6 +34,11 @@ def check_fits(names: str, megabytes: float, budget: int) -> None:
             f"{names} would take {megabytes:,.0f} MB, and this server allows {budget:,} for "
             f"models. Choose another model, or ask its host for more memory ({BUDGET_SETTING})."
         )
+
+
+def collect_less_often() -> None:
+    """For our own processes, since a full collection walks all of torch while the user waits."""
+    gc.set_threshold(10_000)
 
 
 def return_freed_memory() -> None:
