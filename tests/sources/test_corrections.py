@@ -34,9 +34,7 @@ def reword(review, models, old, new):
 def reassigned(review, words, speaker):
     text, found = review.report.text, review.report.sources
     statement = next(s for who in found for s in who.statements if words in text[s.start : s.end])
-    made = Reassignment(
-        text[slice(*statement.said)], statement.said.start, speaker
-    )  # as the page's
+    made = Reassignment(text[slice(*statement.said)], statement.said.start, speaker)
     return review.corrected(Corrections(reassignments=(made,)))
 
 

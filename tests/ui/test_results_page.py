@@ -188,6 +188,16 @@ def store(tmp_path, monkeypatch):
     st.cache_resource.clear()
 
 
+def test_without_the_full_runs_the_small_models_answer(store, tmp_path):
+    for name in ("babe-5fold", "babe-5x2"):
+        shutil.copytree(RESULTS / name, tmp_path / name)
+    st.cache_resource.clear()
+    text = prose(show())
+    assert "Not here. Trained on four fifths of BABE, our small model is ahead (0.854" in text
+    assert "is behind (0.844 against 0.851), by more than chance" in text
+    assert "Yes. Trained on four fifths of BABE, our small model is ahead (0.854" in text
+
+
 def test_the_answers_follow_whichever_runs_are_stored_and_name_their_models(store, monkeypatch):
     drawn = []
     monkeypatch.setattr(results, "show_figure", lambda _, figure, __: drawn.append(figure.data[0]))
